@@ -1,0 +1,3 @@
+//! The `gordian` program.
+
+fn main() {}

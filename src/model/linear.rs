@@ -1,0 +1,235 @@
+//! Weighted sums of variables, written with ordinary operators, and comparisons between them.
+
+use std::iter::Sum;
+use std::ops::{Add, Mul, Neg, Not, Sub};
+
+use super::{IntVar, Lit, Value};
+
+/// No value, and no sum of the sizes of a constraint's terms, may pass this. Solvers can then
+/// add two such numbers in 64 bits without checking.
+pub const MAX_MAGNITUDE: Value = 1 << 61;
+
+/// A constant plus multiples of variables.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Expr {
+    terms: Vec<(Value, IntVar)>,
+    constant: Value,
+    /// Set for good once any arithmetic has overflowed; a model then refuses the expression.
+    overflowed: bool,
+}
+
+impl Expr {
+    /// The coefficients and their variables.
+    pub fn terms(&self) -> &[(Value, IntVar)] {
+        &self.terms
+    }
+
+    /// The constant term.
+    pub fn constant(&self) -> Value {
+        self.constant
+    }
+
+    /// The same sum with its variables in order, each once, and no zero coefficient.
+    pub fn simplified(mut self) -> Self {
+        self.terms.sort_by_key(|&(_, var)| var);
+        self.terms.dedup_by(|later, first| {
+            let same = later.1 == first.1;
+            if same {
+                first.0 = exact(first.0.checked_add(later.0), &mut self.overflowed);
+            }
+            same
+        });
+        self.terms.retain(|&(coefficient, _)| coefficient != 0);
+        self
+    }
+
+    /// The sum under a full assignment.
+    pub fn value(&self, assignment: &[Value]) -> Value {
+        self.constant
+            + self.terms.iter().map(|&(coefficient, var)| coefficient * assignment[var.index()]).sum::<Value>()
+    }
+
+    pub(super) fn overflowed(&self) -> bool {
+        self.overflowed
+    }
+}
+
+fn exact(result: Option<Value>, overflowed: &mut bool) -> Value {
+    *overflowed |= result.is_none();
+    result.unwrap_or(0)
+}
+
+impl From<Value> for Expr {
+    fn from(constant: Value) -> Self {
+        Self { constant, ..Self::default() }
+    }
+}
+
+impl From<IntVar> for Expr {
+    fn from(var: IntVar) -> Self {
+        Self { terms: vec![(1, var)], ..Self::default() }
+    }
+}
+
+impl<T: Into<Expr>> Add<T> for Expr {
+    type Output = Self;
+
+    fn add(mut self, other: T) -> Self {
+        let other = other.into();
+        self.terms.extend(other.terms);
+        self.overflowed |= other.overflowed;
+        self.constant = exact(self.constant.checked_add(other.constant), &mut self.overflowed);
+        self
+    }
+}
+
+impl Mul<Value> for Expr {
+    type Output = Self;
+
+    fn mul(mut self, factor: Value) -> Self {
+        for number in self.terms.iter_mut().map(|term| &mut term.0).chain([&mut self.constant]) {
+            *number = exact(number.checked_mul(factor), &mut self.overflowed);
+        }
+        self
+    }
+}
+
+impl Neg for Expr {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self * -1
+    }
+}
+
+impl<T: Into<Expr>> Sub<T> for Expr {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        self.add(other.into().neg())
+    }
+}
+
+impl<T: Into<Expr>> Add<T> for IntVar {
+    type Output = Expr;
+
+    fn add(self, other: T) -> Expr {
+        Expr::from(self) + other
+    }
+}
+
+impl<T: Into<Expr>> Sub<T> for IntVar {
+    type Output = Expr;
+
+    fn sub(self, other: T) -> Expr {
+        Expr::from(self) - other
+    }
+}
+
+impl Mul<IntVar> for Value {
+    type Output = Expr;
+
+    fn mul(self, var: IntVar) -> Expr {
+        Expr::from(var) * self
+    }
+}
+
+impl Mul<Expr> for Value {
+    type Output = Expr;
+
+    fn mul(self, expr: Expr) -> Expr {
+        expr * self
+    }
+}
+
+impl<T: Into<Expr>> Sum<T> for Expr {
+    fn sum<I: Iterator<Item = T>>(items: I) -> Self {
+        items.fold(Self::default(), Add::add)
+    }
+}
+
+/// How a sum compares with zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    /// `sum == 0`
+    Equal,
+    /// `sum != 0`
+    NotEqual,
+    /// `sum <= 0`
+    AtMost,
+}
+
+/// A comparison of a simplified sum with zero. `!` negates the comparison and keeps the guard.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Linear {
+    /// The left side minus the right side.
+    pub sum: Expr,
+    /// The comparison with zero.
+    pub relation: Relation,
+    /// If given, the comparison need hold only when this literal does.
+    pub guard: Option<Lit>,
+}
+
+impl Linear {
+    fn new(sum: Expr, relation: Relation) -> Self {
+        Self { sum: sum.simplified(), relation, guard: None }
+    }
+
+    /// The same comparison, required only when `guard` holds.
+    pub fn when(self, guard: Lit) -> Self {
+        Self { guard: Some(guard), ..self }
+    }
+
+    /// Whether a full assignment satisfies it.
+    pub fn holds(&self, assignment: &[Value]) -> bool {
+        let sum = self.sum.value(assignment);
+        let compares = match self.relation {
+            Relation::Equal => sum == 0,
+            Relation::NotEqual => sum != 0,
+            Relation::AtMost => sum <= 0,
+        };
+        compares || self.guard.is_some_and(|guard| !guard.holds(assignment))
+    }
+}
+
+impl Not for Linear {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self.relation {
+            Relation::Equal => Self { relation: Relation::NotEqual, ..self },
+            Relation::NotEqual => Self { relation: Relation::Equal, ..self },
+            Relation::AtMost => Self { sum: -self.sum + 1, ..self },
+        }
+    }
+}
+
+/// `left == right`
+pub fn eq(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
+    Linear::new(left.into() - right, Relation::Equal)
+}
+
+/// `left != right`
+pub fn ne(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
+    !eq(left, right)
+}
+
+/// `left <= right`
+pub fn le(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
+    Linear::new(left.into() - right, Relation::AtMost)
+}
+
+/// `left >= right`
+pub fn ge(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
+    le(right, left)
+}
+
+/// `left < right`
+pub fn lt(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
+    !ge(left, right)
+}
+
+/// `left > right`
+pub fn gt(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
+    !le(left, right)
+}

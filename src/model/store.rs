@@ -1,0 +1,256 @@
+//! The model itself: its variables, clauses, constraints and objective.
+
+use super::{Constraint, Domain, Expr, IntVar, Linear, Lit, MAX_MAGNITUDE, Sense, Shifted, Value, eq, ge, le};
+use crate::search::Failure;
+
+/// What a variable has to do with the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Part of the answer. Solutions differ exactly when these differ.
+    Answer,
+    /// The constraints leave it one value for each answer, so a search may branch on it freely.
+    Derived,
+    /// It may have several values for one answer, which still counts once.
+    Hidden,
+}
+
+/// A sum of answer and derived variables to make least or greatest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Objective {
+    /// Which way it improves.
+    pub sense: Sense,
+    /// The simplified sum.
+    pub sum: Expr,
+}
+
+impl Objective {
+    /// The constraint that the sum is `bound` or better.
+    pub fn as_good_as(&self, bound: Value) -> Linear {
+        match self.sense {
+            Sense::Minimize => le(self.sum.clone(), bound),
+            Sense::Maximize => ge(self.sum.clone(), bound),
+        }
+    }
+}
+
+/// Variables and the conditions on them. An answer is the values of the answer variables, in the order made.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    domains: Vec<Domain>,
+    roles: Vec<Role>,
+    answer: Vec<IntVar>,
+    /// In order of variable. Most variables of a large model have no name.
+    names: Vec<(IntVar, Box<str>)>,
+    /// All clauses end to end, since there may be millions.
+    clause_lits: Vec<Lit>,
+    clause_ends: Vec<usize>,
+    constraints: Vec<Constraint>,
+    objective: Option<Objective>,
+}
+
+/// Making variables.
+impl Model {
+    /// A model with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A new variable without a name.
+    pub fn var(&mut self, role: Role, domain: impl Into<Domain>) -> IntVar {
+        let var = IntVar::from_index(self.domains.len());
+        self.domains.push(domain.into());
+        self.roles.push(role);
+        if role == Role::Answer {
+            self.answer.push(var);
+        }
+        var
+    }
+
+    /// A new answer variable. Exports use its name.
+    pub fn int(&mut self, name: impl Into<Box<str>>, domain: impl Into<Domain>) -> IntVar {
+        let var = self.var(Role::Answer, domain);
+        self.names.push((var, name.into()));
+        var
+    }
+
+    /// A new variable that the caller's constraints will fix for each answer.
+    pub fn derived(&mut self, domain: impl Into<Domain>) -> IntVar {
+        self.var(Role::Derived, domain)
+    }
+
+    /// A variable that equals `sum`.
+    pub fn define(&mut self, sum: impl Into<Expr>) -> IntVar {
+        let sum = sum.into().simplified();
+        let (min, max) = match (self.bounds(&sum), sum.terms(), sum.constant()) {
+            (Some(_), &[(1, var)], 0) => return var,
+            // A sum that has no bounds is refused by `validate`, whatever the domain.
+            (bounds, ..) => bounds.unwrap_or_default(),
+        };
+        let var = self.var(self.role_over(sum.terms().iter().map(|&(_, var)| var)), min..=max);
+        self.require(eq(var, sum));
+        var
+    }
+
+    /// A variable that is 1 when `lit` holds and 0 when it does not.
+    pub fn indicator(&mut self, lit: Lit) -> IntVar {
+        if *self.domain(lit.var) == Domain::from(0..=1) && lit.admits(1) && !lit.admits(0) {
+            return lit.var;
+        }
+        let flag = self.var(self.role_over([lit.var]), 0..=1);
+        self.clause([!lit, flag.is(1)]);
+        self.clause([lit, flag.is(0)]);
+        flag
+    }
+
+    /// A literal that holds exactly when the unguarded `comparison` does.
+    pub fn reify(&mut self, comparison: Linear) -> Lit {
+        let role = self.role_over(comparison.sum.terms().iter().map(|&(_, var)| var));
+        let holds = self.var(role, 0..=1).is(1);
+        self.require(comparison.clone().when(holds));
+        self.require((!comparison).when(!holds));
+        holds
+    }
+
+    /// The role of a variable that is a function of `inputs`.
+    fn role_over(&self, inputs: impl IntoIterator<Item = IntVar>) -> Role {
+        if inputs.into_iter().any(|var| self.role(var) == Role::Hidden) { Role::Hidden } else { Role::Derived }
+    }
+}
+
+/// Stating conditions.
+impl Model {
+    /// Requires a constraint, such as `eq(4 * a, b)`.
+    pub fn require(&mut self, constraint: impl Into<Constraint>) {
+        self.constraints.push(constraint.into());
+    }
+
+    /// Requires at least one of the literals. With none, the model has no solution.
+    pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.clause_lits.extend(lits);
+        self.clause_ends.push(self.clause_lits.len());
+    }
+
+    /// Allows at most one of the literals.
+    pub fn at_most_one(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.require(Constraint::AtMostOne(lits.into_iter().collect()));
+    }
+
+    /// Requires that no two of the items are equal.
+    pub fn all_different(&mut self, items: impl IntoIterator<Item = impl Into<Shifted>>) {
+        self.require(Constraint::AllDifferent(items.into_iter().map(Into::into).collect()));
+    }
+
+    /// Removes the variable's values that are not in `domain`.
+    pub fn restrict(&mut self, var: IntVar, domain: impl Into<Domain>) {
+        self.domains[var.index()] = self.domain(var).intersection(&domain.into());
+    }
+
+    /// Asks for the least or greatest `sum`.
+    pub fn optimize(&mut self, sense: Sense, sum: impl Into<Expr>) {
+        self.objective = Some(Objective { sense, sum: sum.into().simplified() });
+    }
+
+    /// Removes the objective and returns it.
+    pub fn take_objective(&mut self) -> Option<Objective> {
+        self.objective.take()
+    }
+
+    /// Removes the constraints other than clauses and returns them, for a pass that rewrites them.
+    pub fn take_constraints(&mut self) -> Vec<Constraint> {
+        std::mem::take(&mut self.constraints)
+    }
+}
+
+/// Reading a model.
+impl Model {
+    /// Every variable, in the order made.
+    pub fn vars(&self) -> impl ExactSizeIterator<Item = IntVar> + Clone + use<> {
+        (0..self.domains.len()).map(IntVar::from_index)
+    }
+
+    /// The answer variables, in the order of an answer.
+    pub fn answer_vars(&self) -> &[IntVar] {
+        &self.answer
+    }
+
+    /// The variable's values.
+    pub fn domain(&self, var: IntVar) -> &Domain {
+        &self.domains[var.index()]
+    }
+
+    /// What the variable has to do with the answer.
+    pub fn role(&self, var: IntVar) -> Role {
+        self.roles[var.index()]
+    }
+
+    /// The variable's name, if it has one.
+    pub fn name(&self, var: IntVar) -> Option<&str> {
+        self.names.binary_search_by_key(&var, |&(named, _)| named).ok().map(|found| &*self.names[found].1)
+    }
+
+    /// The clauses.
+    pub fn clauses(&self) -> impl ExactSizeIterator<Item = &[Lit]> + Clone {
+        self.clause_ends.iter().enumerate().map(|(index, &end)| {
+            let start = index.checked_sub(1).map_or(0, |previous| self.clause_ends[previous]);
+            &self.clause_lits[start..end]
+        })
+    }
+
+    /// The constraints other than clauses.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
+    /// The objective, if there is one.
+    pub fn objective(&self) -> Option<&Objective> {
+        self.objective.as_ref()
+    }
+
+    /// The least and greatest value of `sum`, or `None` if its terms together pass [`MAX_MAGNITUDE`].
+    pub fn bounds(&self, sum: &Expr) -> Option<(Value, Value)> {
+        let (mut min, mut max) = (sum.constant(), sum.constant());
+        let mut magnitude = sum.constant().checked_abs()?;
+        for &(coefficient, var) in sum.terms() {
+            let domain = self.domain(var);
+            let (low, high) = (coefficient.checked_mul(domain.min())?, coefficient.checked_mul(domain.max())?);
+            magnitude =
+                magnitude.checked_add(low.checked_abs()?.max(high.checked_abs()?).max(coefficient.checked_abs()?))?;
+            (min, max) = (min + low.min(high), max + low.max(high));
+        }
+        (magnitude <= MAX_MAGNITUDE && !sum.overflowed()).then_some((min, max))
+    }
+
+    /// Refuses a model whose arithmetic could pass [`MAX_MAGNITUDE`]. Back ends take only models that pass.
+    pub fn validate(&self) -> Result<(), Failure> {
+        let small = |value: Value| value.unsigned_abs() <= MAX_MAGNITUDE.unsigned_abs();
+        let reach = |var: &IntVar| self.domain(*var).min().abs().max(self.domain(*var).max().abs());
+        let exact = self.domains.iter().all(|domain| small(domain.min()) && small(domain.max()))
+            && self.objective.iter().all(|objective| self.bounds(&objective.sum).is_some())
+            && self.constraints.iter().all(|constraint| match constraint {
+                Constraint::Linear(linear) => self.bounds(&linear.sum).is_some(),
+                Constraint::AllDifferent(items) => {
+                    items.iter().all(|item| self.bounds(&(item.var + item.offset)).is_some())
+                }
+                Constraint::Product { left, right, .. } => small(reach(left).saturating_mul(reach(right))),
+                Constraint::AtMostOne(_) | Constraint::Table { .. } | Constraint::Element { .. } => true,
+            });
+        if exact {
+            Ok(())
+        } else {
+            Err(Failure::Refused("the arithmetic could pass 2^61, the limit for exact results".into()))
+        }
+    }
+
+    /// Whether a value for every variable satisfies the whole model.
+    pub fn accepts(&self, assignment: &[Value]) -> bool {
+        assignment.len() == self.domains.len()
+            && self.domains.iter().zip(assignment).all(|(domain, &value)| domain.contains(value))
+            && self.clauses().all(|clause| clause.iter().any(|lit| lit.holds(assignment)))
+            && self.constraints.iter().all(|constraint| constraint.holds(assignment))
+    }
+
+    /// The answer within a full assignment.
+    pub fn answer_in(&self, assignment: &[Value]) -> Vec<Value> {
+        self.answer.iter().map(|var| assignment[var.index()]).collect()
+    }
+}

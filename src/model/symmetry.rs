@@ -1,0 +1,58 @@
+//! The maps that turn each solution of a puzzle into another.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Value;
+
+/// A position in an answer, and a value there.
+pub type Pair = (usize, Value);
+
+/// A group of symmetries, given by its generators. The default is the trivial group.
+///
+/// A symmetry maps pairs to pairs, which covers moving cells, renaming colours, and exchanging a
+/// board's rows with its columns. It must map solutions to solutions, and keep their objective.
+#[derive(Clone, Default)]
+pub struct Symmetries {
+    generators: Vec<Arc<dyn Fn(Pair) -> Pair + Send + Sync>>,
+}
+
+impl Symmetries {
+    /// Adds a generator: a one-to-one map of pairs.
+    pub fn add(&mut self, generator: impl Fn(Pair) -> Pair + Send + Sync + 'static) {
+        self.generators.push(Arc::new(generator));
+    }
+
+    /// Whether there is no generator.
+    pub fn is_trivial(&self) -> bool {
+        self.generators.is_empty()
+    }
+
+    /// The generators.
+    pub fn generators(&self) -> impl Iterator<Item = &(dyn Fn(Pair) -> Pair + Send + Sync)> {
+        self.generators.iter().map(|generator| &**generator)
+    }
+
+    /// Whether a solution comes first, in dictionary order, among all its images.
+    pub fn is_least(&self, solution: &[Value]) -> bool {
+        let mut seen = FxHashSet::from_iter([solution.to_vec()]);
+        let mut pending = vec![solution.to_vec()];
+        let mut image = solution.to_vec();
+        while let Some(member) = pending.pop() {
+            for generator in self.generators() {
+                for (position, value) in member.iter().copied().enumerate().map(generator) {
+                    image[position] = value;
+                }
+                if *image < *solution {
+                    return false;
+                }
+                if !seen.contains(&image) {
+                    seen.insert(image.clone());
+                    pending.push(image.clone());
+                }
+            }
+        }
+        true
+    }
+}

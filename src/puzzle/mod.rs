@@ -1,0 +1,17 @@
+//! What a puzzle family provides, and what families share: reading input and pointing at its faults.
+
+mod claim;
+mod error;
+mod family;
+mod instance;
+mod json;
+mod rules;
+mod source;
+
+pub use claim::Claim;
+pub use error::{InputError, nearest};
+pub use family::{Entry, Family, Generator};
+pub use instance::{Instance, Places};
+pub use json::Step;
+pub use rules::{Detail, Fault, Judgement, Ladder, Puzzle, Solutions};
+pub use source::Source;

@@ -1,0 +1,162 @@
+//! The [`Puzzle`] trait: one instance, as the engine and the command line see it.
+
+use std::time::Duration;
+
+use super::{Claim, InputError};
+use crate::model::{Model, Symmetries};
+use crate::search::{Control, Ending, Failure, Incumbent, Sense, Sink, Tally, Value};
+
+/// What is wrong with an answer, in the puzzle's own words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub String);
+
+/// The verdict on an answer that a user gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judgement {
+    /// The answer as read.
+    pub answer: Vec<Value>,
+    /// Whether it obeys the rule, or `None` if a limit came before that was known.
+    pub verdict: Option<Result<(), Fault>>,
+}
+
+/// How much of an answer to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// One of many: quick to write, and on one line if the puzzle allows.
+    Brief,
+    /// The only answer shown: a board, a drawing, the steps.
+    Full,
+}
+
+/// Which solutions are counted or listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Solutions {
+    /// Every one.
+    #[default]
+    All,
+    /// One of each class under [`Puzzle::symmetries`].
+    UpToSymmetry,
+}
+
+/// An objective to minimise that changes the size of the model, as the length of a word does.
+pub trait Ladder {
+    /// A score that no answer beats.
+    fn lowest(&self) -> Value;
+
+    /// The puzzle, with no objective, whose solutions are those of exactly this score.
+    fn rung(&self, score: Value) -> Box<dyn Puzzle>;
+}
+
+/// One instance of a puzzle. An answer is a row of integers, whose meaning is the family's own.
+///
+/// The first five methods are required. The `fast_` methods are what `auto` tries before the model;
+/// each may decline with `Ok(None)`, but only before it has given an answer to a sink. Under a shard,
+/// one must search just that share (see [`for_each_part`](crate::search::for_each_part)) or decline.
+pub trait Puzzle: Send + Sync {
+    /// The rule as constraints. A model that would be too large is refused before it is built.
+    fn model(&self) -> Result<Model, Failure>;
+
+    /// Judges any row of integers straight from the rule, sharing no code with the model.
+    fn check(&self, answer: &[Value]) -> Result<(), Fault>;
+
+    /// Reads what `write_text` or `write_json` wrote, or what a person would type.
+    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError>;
+
+    /// Appends a solution for people to read, ending with a line break.
+    fn write_text(&self, answer: &[Value], detail: Detail, out: &mut String);
+
+    /// Appends a solution as a JSON object on one line.
+    fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()>;
+
+    /// Draws an answer as SVG, with any faults marked. `None` if there is no picture of it.
+    fn draw(&self, _answer: &[Value]) -> Option<svg::Document> {
+        None
+    }
+
+    /// Reads and checks an answer. A family whose answers can be given in part searches for the rest.
+    fn judge(&self, claim: &Claim, _control: &Control) -> Result<Judgement, InputError> {
+        let answer = self.read_answer(claim)?;
+        Ok(Judgement { verdict: Some(self.check(&answer)), answer })
+    }
+
+    /// Lines that `check` prints about an answer, valid or not, besides the verdict.
+    fn remarks(&self, _answer: &[Value]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What was assumed or found odd while reading the instance.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Lines about the instance that are shown with the statistics.
+    fn details(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Why there is no solution, once that is proved, as far as a short search can tell.
+    fn why_impossible(&self, _control: &Control) -> Option<String> {
+        None
+    }
+
+    /// What a position of an answer is called, such as `row 3`.
+    fn position_name(&self, position: usize) -> String {
+        format!("position {}", position + 1)
+    }
+
+    /// The symmetries that map this instance to itself.
+    fn symmetries(&self) -> Symmetries {
+        Symmetries::default()
+    }
+
+    /// Which way the objective improves, if there is one.
+    fn sense(&self) -> Option<Sense> {
+        None
+    }
+
+    /// A solution's objective, straight from the rule, if there is one.
+    fn score(&self, _answer: &[Value]) -> Option<Value> {
+        None
+    }
+
+    /// The ladder to climb in place of optimising the model.
+    fn ladder(&self) -> Option<&dyn Ladder> {
+        None
+    }
+
+    /// The model of the answers that score `bound` or better.
+    fn model_within(&self, bound: Value) -> Result<Model, Failure> {
+        let mut model = self.model()?;
+        let objective =
+            model.objective().ok_or_else(|| Failure::Refused("this puzzle has no objective to bound".into()))?;
+        model.require(objective.as_good_as(bound));
+        Ok(model)
+    }
+
+    /// The time limit when the user gives none.
+    fn default_time_limit(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Finds one solution of a puzzle that has no objective.
+    fn fast_solve(&self, _control: &Control, _sink: Sink) -> Result<Option<Ending>, Failure> {
+        Ok(None)
+    }
+
+    /// Lists the solutions of a puzzle that has no objective.
+    fn fast_enumerate(&self, _which: Solutions, _control: &Control, _sink: Sink) -> Result<Option<Ending>, Failure> {
+        Ok(None)
+    }
+
+    /// Counts the solutions of a puzzle that has no objective.
+    fn fast_count(&self, _which: Solutions, _control: &Control) -> Result<Option<Tally>, Failure> {
+        Ok(None)
+    }
+
+    /// Offers ever better answers and proves bounds. Exhausted means that none beats the incumbent's.
+    /// It may decline after offering some, and the search of the model then starts from the best.
+    fn fast_optimize(&self, _control: &Control, _incumbent: &Incumbent) -> Result<Option<Ending>, Failure> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,136 @@
+//! The limits and resources of a search.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::{Monitor, Shard};
+
+/// Tells a search when to stop and what it may use. Clones share one cancellation switch.
+#[derive(Clone, Debug)]
+pub struct Control {
+    switch: Arc<Switch>,
+    deadline: Option<Instant>,
+    effort: Option<u64>,
+    threads: usize,
+    seed: u64,
+    shard: Shard,
+    monitor: Arc<Monitor>,
+}
+
+#[derive(Debug, Default)]
+struct Switch {
+    off: AtomicBool,
+    parent: Option<Arc<Switch>>,
+}
+
+impl Switch {
+    fn is_off(&self) -> bool {
+        self.off.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_off())
+    }
+}
+
+impl Default for Control {
+    /// No limit, every core, seed 0.
+    fn default() -> Self {
+        Self {
+            switch: Arc::default(),
+            deadline: None,
+            effort: None,
+            threads: std::thread::available_parallelism().map_or(1, NonZero::get),
+            seed: 0,
+            shard: Shard::WHOLE,
+            monitor: Arc::default(),
+        }
+    }
+}
+
+impl Control {
+    /// Whether the search must return now. It reads the clock, so ask about once a millisecond.
+    pub fn stopped(&self) -> bool {
+        self.switch.is_off() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Stops every search under this control and its children.
+    pub fn cancel(&self) {
+        self.switch.off.store(true, Relaxed);
+    }
+
+    /// A control that stops with this one, and can also be cancelled alone.
+    pub fn child(&self) -> Self {
+        let switch = Switch { off: AtomicBool::new(false), parent: Some(self.switch.clone()) };
+        Self { switch: Arc::new(switch), ..self.clone() }
+    }
+
+    /// Stops after `limit` from now, if nothing stops it sooner.
+    pub fn within(&self, limit: Duration) -> Self {
+        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+        Self { deadline, ..self.clone() }
+    }
+
+    /// Makes a back end give up after about this many conflicts. Unlike a time limit, it repeats exactly.
+    pub fn with_effort(&self, conflicts: u64) -> Self {
+        Self { effort: Some(conflicts), ..self.clone() }
+    }
+
+    /// Uses this many threads, and at least one.
+    pub fn with_threads(&self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self.clone() }
+    }
+
+    /// Uses this random seed.
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self { seed, ..self.clone() }
+    }
+
+    /// Searches only this shard.
+    pub fn with_shard(&self, shard: Shard) -> Self {
+        Self { shard, ..self.clone() }
+    }
+
+    /// Reports to a new monitor, so that a side search leaves no trace in this one's.
+    pub fn with_own_monitor(&self) -> Self {
+        Self { monitor: Arc::default(), ..self.clone() }
+    }
+
+    /// The time until the limit, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The conflicts that a back end may spend, if they are limited.
+    pub fn effort(&self) -> Option<u64> {
+        self.effort
+    }
+
+    /// The threads to use.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The seed of all random choices.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The share of the search to do.
+    pub fn shard(&self) -> Shard {
+        self.shard
+    }
+
+    /// Where progress, statistics and notes go.
+    pub fn monitor(&self) -> &Monitor {
+        &self.monitor
+    }
+}
+
+#[test]
+fn a_child_stops_with_its_parent_but_not_the_reverse() {
+    let parent = Control::default();
+    let (first, second) = (parent.child(), parent.child());
+    first.cancel();
+    assert!(first.stopped() && !second.stopped() && !parent.stopped());
+    parent.cancel();
+    assert!(second.stopped());
+}

@@ -1,0 +1,95 @@
+//! The best answer so far and the proved bound, shared by all who optimise one puzzle.
+
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::{Control, Flow, Value};
+
+/// Which way an objective improves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// Less is better.
+    Minimize,
+    /// More is better.
+    Maximize,
+}
+
+impl Sense {
+    /// Turns a score into a cost, of which less is better, and a cost back into a score.
+    pub fn cost(self, score: Value) -> Value {
+        match self {
+            Self::Minimize => score,
+            Self::Maximize => -score,
+        }
+    }
+}
+
+/// Keeps the best score offered, and cancels the search once a proved bound meets it.
+pub struct Incumbent<'a> {
+    sense: Sense,
+    best_cost: AtomicI64,
+    least_cost: AtomicI64,
+    /// Held while an improvement is passed on, so that improvements arrive in order.
+    turn: Mutex<()>,
+    on_improvement: &'a (dyn Fn(&[Value], Value) -> Flow + Sync),
+    control: Control,
+}
+
+impl<'a> Incumbent<'a> {
+    /// `control` is cancelled when the optimum is proved or `on_improvement` has had enough.
+    pub fn new(sense: Sense, control: &Control, on_improvement: &'a (dyn Fn(&[Value], Value) -> Flow + Sync)) -> Self {
+        Self {
+            sense,
+            best_cost: Value::MAX.into(),
+            least_cost: Value::MIN.into(),
+            turn: Mutex::new(()),
+            on_improvement,
+            control: control.clone(),
+        }
+    }
+
+    /// Which way the score improves.
+    pub fn sense(&self) -> Sense {
+        self.sense
+    }
+
+    /// The best score so far. Cheap enough to read at every node.
+    pub fn best(&self) -> Option<Value> {
+        let cost = self.best_cost.load(Relaxed);
+        (cost != Value::MAX).then(|| self.sense.cost(cost))
+    }
+
+    /// The score that no answer can beat, as far as is proved.
+    pub fn bound(&self) -> Option<Value> {
+        let cost = self.least_cost.load(Relaxed).min(self.best_cost.load(Relaxed));
+        (cost != Value::MIN).then(|| self.sense.cost(cost))
+    }
+
+    /// Whether the best answer is proved optimal.
+    pub fn is_optimal(&self) -> bool {
+        self.best().is_some() && self.best() == self.bound()
+    }
+
+    /// Offers an answer, which is dropped unless it is the best yet. Says whether to search on.
+    pub fn offer(&self, answer: &[Value], score: Value) -> Flow {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let cost = self.sense.cost(score);
+        if cost >= self.best_cost.fetch_min(cost, Relaxed) {
+            return Flow::Continue(());
+        }
+        if (self.on_improvement)(answer, score).is_break() || self.is_optimal() {
+            self.control.cancel();
+            return Flow::Break(());
+        }
+        Flow::Continue(())
+    }
+
+    /// Records a proof that no answer is better than `bound`.
+    pub fn prove(&self, bound: Value) {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        self.least_cost.fetch_max(self.sense.cost(bound), Relaxed);
+        if self.is_optimal() {
+            self.control.cancel();
+        }
+    }
+}
