@@ -77,7 +77,7 @@ impl<T: Into<Expr>> Add<T> for Expr {
     fn add(mut self, other: T) -> Self {
         let other = other.into();
         self.terms.extend(other.terms);
-        self.overflowed |= other.overflowed;
+        self.overflowed = self.overflowed || other.overflowed;
         self.constant = exact(self.constant.checked_add(other.constant), &mut self.overflowed);
         self
     }

@@ -16,6 +16,7 @@
 
 mod constraint;
 mod domain;
+mod leader;
 mod linear;
 mod literal;
 mod store;
@@ -27,4 +28,4 @@ pub use domain::Domain;
 pub use linear::{Expr, Linear, MAX_MAGNITUDE, Relation, eq, ge, gt, le, lt, ne};
 pub use literal::{IntVar, Lit, Test};
 pub use store::{Model, Objective, Role};
-pub use symmetry::{Pair, Symmetries};
+pub use symmetry::{Pair, Symmetries, Symmetry};

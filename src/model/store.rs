@@ -155,6 +155,12 @@ impl Model {
         self.objective.take()
     }
 
+    /// Removes the clauses, for a pass that rewrites them.
+    pub fn clear_clauses(&mut self) {
+        self.clause_lits.clear();
+        self.clause_ends.clear();
+    }
+
     /// Removes the constraints other than clauses and returns them, for a pass that rewrites them.
     pub fn take_constraints(&mut self) -> Vec<Constraint> {
         std::mem::take(&mut self.constraints)

@@ -18,6 +18,19 @@ pub struct Symmetries {
     generators: Vec<Arc<dyn Fn(Pair) -> Pair + Send + Sync>>,
 }
 
+/// One member of a group, as a product of its generators.
+pub struct Symmetry<'a> {
+    group: &'a Symmetries,
+    steps: Vec<usize>,
+}
+
+impl Symmetry<'_> {
+    /// The image of a pair.
+    pub fn apply(&self, pair: Pair) -> Pair {
+        self.steps.iter().fold(pair, |pair, &step| self.group.generators[step](pair))
+    }
+}
+
 impl Symmetries {
     /// Adds a generator: a one-to-one map of pairs.
     pub fn add(&mut self, generator: impl Fn(Pair) -> Pair + Send + Sync + 'static) {
@@ -32,6 +45,24 @@ impl Symmetries {
     /// The generators.
     pub fn generators(&self) -> impl Iterator<Item = &(dyn Fn(Pair) -> Pair + Send + Sync)> {
         self.generators.iter().map(|generator| &**generator)
+    }
+
+    /// Up to `most` symmetries other than the identity, generators first, that differ on the `sample` of pairs.
+    pub fn elements(&self, sample: &[Pair], most: usize) -> Vec<Symmetry<'_>> {
+        let mut seen = FxHashSet::from_iter([sample.to_vec()]);
+        let mut found = vec![(Symmetry { group: self, steps: Vec::new() }, sample.to_vec())];
+        let mut next = 0;
+        while next < found.len() && found.len() <= most {
+            for (step, generator) in self.generators().enumerate() {
+                let (element, images) = &found[next];
+                let images: Vec<_> = images.iter().copied().map(generator).collect();
+                if seen.insert(images.clone()) {
+                    found.push((Symmetry { group: self, steps: [&element.steps[..], &[step]].concat() }, images));
+                }
+            }
+            next += 1;
+        }
+        found.into_iter().skip(1).take(most).map(|(element, _)| element).collect()
     }
 
     /// Whether a solution comes first, in dictionary order, among all its images.

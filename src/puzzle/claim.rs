@@ -14,21 +14,6 @@ impl Claim {
         Self(source)
     }
 
-    /// The claims in JSON Lines as `solve --json` prints them, or `None` for any other text.
-    pub fn from_json_lines(source: &Source) -> Option<Vec<Self>> {
-        let mut claims = Vec::new();
-        for line in json::values(source).ok()? {
-            let members = json::members(line)?;
-            let member = |name: &str| members.iter().find(|(key, _)| key == name).map(|&(_, value)| value);
-            match member("solution") {
-                Some(solution) => claims.push(Self(Source::new(source.name(), solution))),
-                None if member("status").is_some_and(|status| status.starts_with('"')) => {}
-                None => return None,
-            }
-        }
-        Some(claims)
-    }
-
     /// The answer's text.
     pub fn source(&self) -> &Source {
         &self.0

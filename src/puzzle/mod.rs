@@ -1,6 +1,7 @@
 //! What a puzzle family provides, and what families share: reading input and pointing at its faults.
 
 mod claim;
+pub mod drawing;
 mod error;
 mod family;
 mod instance;

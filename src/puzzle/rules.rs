@@ -120,6 +120,14 @@ pub trait Puzzle: Send + Sync {
         None
     }
 
+    /// A score in the puzzle's words, with the proved bound if the score is not known to be optimal.
+    fn describe_score(&self, score: Value, bound: Option<Value>) -> String {
+        match bound {
+            Some(bound) => format!("objective {score}; none better than {bound}"),
+            None => format!("objective {score}"),
+        }
+    }
+
     /// The ladder to climb in place of optimising the model.
     fn ladder(&self) -> Option<&dyn Ladder> {
         None
