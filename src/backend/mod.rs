@@ -1,5 +1,11 @@
 //! The solvers, behind one trait.
 
+mod ilp;
+mod sat;
+
+pub use ilp::Ilp;
+pub use sat::{Sat, SatSolver, SolverCommand};
+
 use crate::model::Model;
 use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally, count_by_listing};
 
