@@ -1,0 +1,77 @@
+//! The grid to be coloured, and the shapes on it.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// A colour, from 0.
+pub(super) type Color = u8;
+
+/// The symbol of each colour.
+pub(super) const SYMBOLS: &[u8; 26] = b"XOABCDEFGHIJKLMNPQRSTUVWYZ";
+
+/// What may not have four equal corners.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub(super) enum Shape {
+    #[default]
+    Square,
+    Rectangle,
+}
+
+impl Shape {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Square => "square",
+            Self::Rectangle => "rectangle",
+        }
+    }
+
+    /// A number of faults in words.
+    pub fn counted(self, faults: u64) -> String {
+        format!("{faults} single-symbol {}{}", self.name(), if faults == 1 { "" } else { "s" })
+    }
+}
+
+/// A grid with its givens. Cells are numbered row by row, from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Grid {
+    pub rows: usize,
+    pub cols: usize,
+    pub colors: usize,
+    pub shape: Shape,
+    /// One entry for each cell.
+    pub given: Vec<Option<Color>>,
+}
+
+impl Grid {
+    pub fn cells(&self) -> usize {
+        self.rows * self.cols
+    }
+
+    /// The given cells and their colours.
+    pub fn givens(&self) -> impl Iterator<Item = (usize, Color)> + Clone {
+        self.given.iter().enumerate().filter_map(|(cell, given)| Some((cell, (*given)?)))
+    }
+
+    /// The corners of every shape.
+    pub fn shapes(&self) -> impl Iterator<Item = [usize; 4]> + use<> {
+        let &Self { rows, cols, shape, .. } = self;
+        (0..rows * cols).flat_map(move |cell| {
+            let (below, beside) = (rows - cell / cols, cols - cell % cols);
+            (1..below).flat_map(move |height| {
+                let widths = if shape == Shape::Square { height..beside.min(height + 1) } else { 1..beside };
+                widths.map(move |width| [cell, cell + width, cell + height * cols, cell + height * cols + width])
+            })
+        })
+    }
+
+    /// How many shapes there are.
+    pub fn shape_count(&self) -> u64 {
+        let (rows, cols) = (self.rows as u64, self.cols as u64);
+        match self.shape {
+            Shape::Square => (1..rows.min(cols)).map(|side| (rows - side) * (cols - side)).sum(),
+            Shape::Rectangle => rows * (rows - 1) / 2 * (cols * (cols - 1) / 2),
+        }
+    }
+}
