@@ -1,8 +1,11 @@
 //! The solvers, behind one trait.
 
+mod backtrack;
 mod ilp;
 mod sat;
 
+pub use backtrack::Backtrack;
+pub(crate) use backtrack::cubes;
 pub use ilp::Ilp;
 pub use sat::{Sat, SatSolver, SolverCommand};
 

@@ -1,0 +1,61 @@
+//! Counting: the independent parts of a model are counted apart, and multiplied.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use petgraph::unionfind::UnionFind;
+
+use super::restarts::find_one;
+use super::search::{Goal, Task, Team, Worker};
+use super::state::State;
+use crate::model::{IntVar, Role};
+use crate::search::{Control, Ending, Flow, Tally};
+
+pub fn count(root: State, control: &Control) -> Tally {
+    let model = root.network.model;
+    let (free, bound): (Vec<_>, Vec<_>) =
+        model.vars().filter(|&var| !root.store.is_fixed(var)).partition(|&var| root.is_free(var));
+    let free = free.into_iter().filter(|&var| model.role(var) != Role::Hidden);
+    let mut factors = free.map(|var| BigUint::from(root.store.size(var))).collect_vec();
+    let parts = independent_parts(&root, bound);
+    // One part with no solution would make it a waste to count the others, and their product no lower bound.
+    if parts.len() > 1 {
+        let ending = find_one(root.clone(), control, &|_| Flow::Break(()));
+        if ending != Ending::Enough {
+            return Tally { count: BigUint::ZERO, ending };
+        }
+    }
+    let (task, mut team, mut ending) =
+        (Task::new(Goal::Count, control), Team::new(Worker::new(root)), Ending::Exhausted);
+    for part in &parts {
+        let leader = team.leader();
+        leader.brancher.focus(&leader.state, part.iter().copied());
+        team.restart(&task);
+        ending = team.finish(&task);
+        factors.push(team.count().max(u8::from(parts.len() > 1).into()));
+        if ending != Ending::Exhausted {
+            break;
+        }
+    }
+    // Multiplying as a tree keeps a million factors from taking quadratic time.
+    Tally { count: factors.into_iter().tree_reduce(|a, b| a * b).unwrap_or(1u8.into()), ending }
+}
+
+/// Groups variables so that no constraint that still matters has two groups' variables. The smallest is first.
+fn independent_parts(root: &State, vars: Vec<IntVar>) -> Vec<Vec<IntVar>> {
+    let network = root.network;
+    let mut linked = UnionFind::<usize>::new(network.model.vars().len());
+    let mut link = |scope: &mut dyn Iterator<Item = IntVar>| {
+        for (one, other) in scope.filter(|&var| !root.store.is_fixed(var)).tuple_windows() {
+            linked.union(one.index(), other.index());
+        }
+    };
+    for (_, member) in network.members.iter().enumerate().filter(|&(number, _)| !root.is_entailed(number)) {
+        link(&mut member.scope.iter().copied());
+    }
+    for clause in network.model.clauses().filter(|clause| !root.is_satisfied(clause)) {
+        link(&mut clause.iter().map(|lit| lit.var));
+    }
+    let labels = linked.into_labeling();
+    let parts = vars.into_iter().into_group_map_by(|var| labels[var.index()]);
+    parts.into_values().sorted_by_key(|part| (part.len(), part[0])).collect()
+}

@@ -1,0 +1,49 @@
+//! Cutting a model's answers into parts for different machines.
+
+use std::collections::VecDeque;
+
+use super::network::Network;
+use super::state::State;
+use crate::model::{Lit, Model, Role};
+use crate::search::Control;
+
+/// Splits the answers into disjoint conjunctions of literals on variables that are not hidden. Between them they hold
+/// every answer. There are `at_least` of them, or fewer if propagation leaves no more, and they depend on nothing else.
+pub(crate) fn cubes(model: &Model, at_least: usize) -> Vec<Vec<Lit>> {
+    let control = Control::default();
+    let Ok((network, store)) = Network::new(model, None) else { return Vec::new() };
+    let Ok(mut state) = State::new(&network, store, &control) else { return Vec::new() };
+    let (mut whole, mut pending) = (Vec::new(), VecDeque::from([Vec::new()]));
+    while whole.len() + pending.len() < at_least
+        && let Some(cube) = pending.pop_front()
+    {
+        state.push_level();
+        if cube.iter().all(|&lit| state.store.enforce(lit).is_ok()) && state.propagate(&control).is_ok() {
+            match halve(&state) {
+                None => whole.push(cube),
+                Some(lower) => {
+                    for half in [lower, !lower] {
+                        state.push_level();
+                        if state.assume(half, &control).is_ok() {
+                            pending.push_back([&cube[..], &[half]].concat());
+                        }
+                        state.pop_level();
+                    }
+                }
+            }
+        }
+        state.pop_level();
+    }
+    whole.extend(pending);
+    whole
+}
+
+/// The lower half of the smallest open domain of an answer variable.
+fn halve(state: &State) -> Option<Lit> {
+    let (store, model) = (&state.store, state.network.model);
+    let open = model.vars().filter(|&var| model.role(var) == Role::Answer && !store.is_fixed(var));
+    let var = open.min_by_key(|&var| store.size(var))?;
+    let (min, max) = store.bounds(var);
+    let median = store.has_bitset(var).then(|| store.values(var).nth(store.size(var) as usize / 2 - 1)).flatten();
+    Some(var.at_most(median.unwrap_or(min + (max - min) / 2)))
+}

@@ -1,0 +1,74 @@
+//! Our own constraint solver: propagation and depth-first search, on every core.
+
+mod bits;
+mod clauses;
+mod count;
+mod cubes;
+mod lists;
+mod network;
+mod propagators;
+mod restarts;
+mod search;
+mod state;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cubes::cubes;
+use network::Network;
+use search::{Goal, Task, Team, Worker};
+use state::{Setback, State};
+
+use super::Backend;
+use crate::model::{Model, Objective};
+use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
+
+/// The backtracker. It reads every constraint as it stands, so no model is too large to encode.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Backtrack;
+
+/// Runs a search from the propagated root, or says how it ended before it began.
+fn from_root<T>(
+    model: &Model,
+    objective: Option<&Objective>,
+    control: &Control,
+    search: impl FnOnce(State) -> T,
+) -> Result<T, Ending> {
+    if control.stopped() {
+        return Err(Ending::Stopped);
+    }
+    let (network, store) = Network::new(model, objective).map_err(|_| Ending::Exhausted)?;
+    State::new(&network, store, control).map(search).map_err(|setback| match setback {
+        Setback::Conflict => Ending::Exhausted,
+        Setback::Stopped => Ending::Stopped,
+    })
+}
+
+impl Backend for Backtrack {
+    fn name(&self) -> &'static str {
+        "backtrack"
+    }
+
+    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        let list = |root: State| {
+            let (task, mut team) = (Task::new(Goal::List(sink), control), Team::new(Worker::new(root)));
+            team.restart(&task);
+            team.finish(&task)
+        };
+        from_root(model, None, control, list).or_else(Ok)
+    }
+
+    fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        from_root(model, None, control, |root| restarts::find_one(root, control, sink)).or_else(Ok)
+    }
+
+    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
+        let tally = from_root(model, None, control, |root| count::count(root, control));
+        Ok(tally.unwrap_or_else(|ending| Tally { count: 0u8.into(), ending }))
+    }
+
+    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
+        let objective = model.objective().ok_or_else(|| Failure::Refused("the model has no objective".into()))?;
+        from_root(model, Some(objective), control, |root| restarts::find_best(root, control, incumbent)).or_else(Ok)
+    }
+}

@@ -1,0 +1,89 @@
+//! All-different when every value fits in one word: both directions in a single pass.
+
+use super::pigeonhole::is_tight;
+use super::{Propagator, Status};
+use crate::backend::backtrack::bits::{below, is_single, ones};
+use crate::backend::backtrack::store::{ANY, Conflict, Events, FIXED, Narrowed, Store};
+use crate::model::{IntVar, Shifted};
+
+pub struct AllDifferentWord {
+    /// Each item's variable, and how far its word is shifted to line up with the others.
+    items: Vec<(IntVar, u32)>,
+    /// The cell with the set of items whose values have not been taken from the others.
+    open: usize,
+    is_tight: bool,
+    /// Whether a variable is in two items, so that narrowing one narrows the other.
+    has_repeats: bool,
+}
+
+impl AllDifferentWord {
+    /// `None` if the items or their values do not fit in a word.
+    pub fn new(items: &[Shifted], store: &mut Store) -> Option<Self> {
+        let starts: Vec<_> =
+            items.iter().map(|item| Some(store.word_base(item.var)? + item.offset)).collect::<Option<_>>()?;
+        let origin = *starts.iter().min()?;
+        if items.len() > 64 || items.iter().any(|item| store.max(item.var) + item.offset - origin >= 64) {
+            return None;
+        }
+        let items: Vec<_> = items.iter().zip(starts).map(|(item, start)| (item.var, (start - origin) as u32)).collect();
+        let values = items.iter().fold(0, |values, &(var, shift)| values | store.word(var) << shift);
+        Some(Self {
+            open: store.add_cells(1, below(items.len() - 1)),
+            is_tight: is_tight(items.len(), values.count_ones() as usize),
+            has_repeats: (1..items.len()).any(|end| items[..end].iter().any(|item| item.0 == items[end].0)),
+            items,
+        })
+    }
+}
+
+impl Propagator for AllDifferentWord {
+    fn triggers(&self, _: &Store) -> Vec<(IntVar, Events)> {
+        self.items.iter().map(|&(var, _)| (var, if self.is_tight { ANY } else { FIXED })).collect()
+    }
+
+    fn propagate(&self, store: &mut Store) -> Narrowed<Status> {
+        let (mut open, mut taken) = (store.cell(self.open), 0);
+        loop {
+            // The values that one open item or more can take, and those that two or more can.
+            let (mut once, mut twice, mut count, mut narrowed) = (0, 0, 0, false);
+            for index in ones(open) {
+                let (var, shift) = self.items[index as usize];
+                let mut values = store.word(var) << shift;
+                if values & taken != 0 {
+                    values &= !taken;
+                    store.keep_word(var, values >> shift)?;
+                    narrowed = true;
+                }
+                if is_single(values) {
+                    taken |= values;
+                    open &= !(1 << index);
+                } else {
+                    twice |= once & values;
+                    once |= values;
+                    count += 1;
+                }
+            }
+            if once & taken != 0 || narrowed && self.has_repeats {
+                continue;
+            }
+            let values = once.count_ones();
+            if values < count {
+                return Err(Conflict);
+            }
+            let needed = once & !twice;
+            if values > count || needed == 0 {
+                if taken != 0 {
+                    store.set_cell(self.open, open);
+                }
+                return Ok(if count <= 1 { Status::Entailed } else { Status::Settled });
+            }
+            for index in ones(open) {
+                let (var, shift) = self.items[index as usize];
+                let own = store.word(var) & needed >> shift;
+                if own != 0 {
+                    store.keep_word(var, own & own.wrapping_neg())?;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Bounds reasoning on a weighted sum.
+
+use num_integer::Integer;
+
+use super::{Propagator, Status, on_decided, refute};
+use crate::backend::backtrack::store::{ANY, Conflict, Events, FIXED, MAX, MIN, Narrowed, Store};
+use crate::model::{IntVar, Lit, Value};
+
+/// A coefficient and its variable.
+type Term = (Value, IntVar);
+
+/// The least and greatest value of a sum, and the widest range of any one term.
+#[inline]
+fn extent(terms: &[Term], store: &Store) -> (Value, Value, Value) {
+    terms.iter().fold((0, 0, 0), |(low, high, widest), &(coefficient, var)| {
+        let (min, max) = store.bounds(var);
+        let (one, other) = (coefficient * min, coefficient * max);
+        (low + one.min(other), high + one.max(other), widest.max((one - other).abs()))
+    })
+}
+
+/// Lets no term be more than `rise` above its least value, nor more than `fall` below its greatest.
+#[inline]
+fn squeeze(terms: &[Term], store: &mut Store, rise: Value, fall: Value) -> Narrowed {
+    for &(coefficient, var) in terms {
+        let (min, max) = store.bounds(var);
+        let scale = coefficient.abs();
+        if scale * (max - min) > rise.min(fall) {
+            let (up, down) = if coefficient > 0 { (rise, fall) } else { (fall, rise) };
+            let (up, down) = if scale == 1 { (up, down) } else { (up / scale, down / scale) };
+            store.set_bounds(var, max.saturating_sub(down), min.saturating_add(up))?;
+        }
+    }
+    Ok(())
+}
+
+fn at_most(terms: &[Term], store: &mut Store, limit: Value) -> Narrowed<Status> {
+    let (low, high, widest) = extent(terms, store);
+    if low > limit {
+        return Err(Conflict);
+    }
+    if high <= limit {
+        return Ok(Status::Entailed);
+    }
+    if widest <= limit - low {
+        return Ok(Status::Settled);
+    }
+    squeeze(terms, store, limit - low, Value::MAX)?;
+    Ok(if extent(terms, store).1 <= limit { Status::Entailed } else { Status::Settled })
+}
+
+fn exactly(terms: &[Term], store: &mut Store, total: Value) -> Narrowed<Status> {
+    // Bounds can creep for billions of rounds, so the engine gets a turn now and then.
+    for _ in 0..16 {
+        let (low, high, widest) = extent(terms, store);
+        if low > total || high < total {
+            return Err(Conflict);
+        }
+        if widest <= (total - low).min(high - total) {
+            return Ok(if low == high { Status::Entailed } else { Status::Settled });
+        }
+        squeeze(terms, store, total - low, high - total)?;
+    }
+    if divides(terms, store, total) { Ok(Status::Unsettled) } else { Err(Conflict) }
+}
+
+/// Whether the open terms' common divisor divides what the fixed ones leave of the total.
+fn divides(terms: &[Term], store: &Store, total: Value) -> bool {
+    let (divisor, rest) = terms.iter().fold((0, total), |(divisor, rest), &(coefficient, var)| {
+        if store.is_fixed(var) {
+            (divisor, rest - coefficient * store.min(var))
+        } else {
+            (coefficient.gcd(&divisor), rest)
+        }
+    });
+    Integer::is_multiple_of(&rest, &divisor)
+}
+
+/// The events that raise a term's least value, or may show that a sum is always small enough.
+fn on_rise(&(coefficient, var): &Term) -> (IntVar, Events) {
+    (var, FIXED | if coefficient > 0 { MIN } else { MAX })
+}
+
+/// `sum <= limit` or `sum == limit`, when the guard holds. No variable has two terms.
+pub struct LinearBounds {
+    pub terms: Vec<Term>,
+    pub limit: Value,
+    pub is_equality: bool,
+    pub guard: Option<Lit>,
+}
+
+impl LinearBounds {
+    /// Whether the comparison is sure to hold, sure to fail, or neither.
+    fn truth(&self, store: &Store) -> Option<bool> {
+        let (low, high, widest) = extent(&self.terms, store);
+        if low > self.limit || self.is_equality && high < self.limit {
+            return Some(false);
+        }
+        if !self.is_equality || low == high {
+            return (high <= self.limit).then_some(true);
+        }
+        if widest == high - low {
+            let &(coefficient, var) = self.terms.iter().find(|term| !store.is_fixed(term.1))?;
+            let start = if coefficient > 0 { store.min(var) } else { store.max(var) };
+            let (steps, remainder) = (self.limit - low).div_rem(&coefficient);
+            return (remainder != 0 || !store.contains(var, start + steps)).then_some(false);
+        }
+        None
+    }
+}
+
+impl Propagator for LinearBounds {
+    fn triggers(&self, store: &Store) -> Vec<(IntVar, Events)> {
+        let events = if self.guard.is_some() { ANY } else { MIN | MAX };
+        let terms = self.terms.iter().map(|term| if self.is_equality { (term.1, events) } else { on_rise(term) });
+        terms.chain(on_decided(store, self.guard)).collect()
+    }
+
+    fn propagate(&self, store: &mut Store) -> Narrowed<Status> {
+        if let Some(guard) = self.guard {
+            match store.truth(guard) {
+                Some(true) => {}
+                Some(false) => return Ok(Status::Entailed),
+                None => {
+                    return match self.truth(store) {
+                        Some(true) => Ok(Status::Entailed),
+                        Some(false) => refute(store, guard),
+                        None => Ok(Status::Settled),
+                    };
+                }
+            }
+        }
+        if self.is_equality { exactly(&self.terms, store, self.limit) } else { at_most(&self.terms, store, self.limit) }
+    }
+}
+
+/// `sum <= limit`, where the limit is in a cell, and falls as better answers are found.
+pub struct Ceiling {
+    pub terms: Vec<Term>,
+    pub limit_cell: usize,
+}
+
+impl Propagator for Ceiling {
+    fn triggers(&self, _: &Store) -> Vec<(IntVar, Events)> {
+        self.terms.iter().map(on_rise).collect()
+    }
+
+    fn propagate(&self, store: &mut Store) -> Narrowed<Status> {
+        at_most(&self.terms, store, store.cell(self.limit_cell) as Value).map(|_| Status::Settled)
+    }
+}

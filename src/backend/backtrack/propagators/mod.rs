@@ -1,0 +1,74 @@
+//! The propagators, each of which removes values that one constraint rules out.
+
+mod all_different;
+mod all_different_word;
+mod at_most_one;
+mod element;
+mod linear;
+mod not_equal;
+mod pigeonhole;
+mod product;
+mod table;
+
+pub use all_different::AllDifferent;
+pub use all_different_word::AllDifferentWord;
+pub use at_most_one::AtMostOne;
+pub use element::Element;
+pub use linear::{Ceiling, LinearBounds};
+pub use not_equal::NotEqual;
+pub use pigeonhole::Pigeonhole;
+pub use product::Product;
+pub use table::Table;
+
+use super::store::{ANY, Events, FIXED, MAX, MIN, Narrowed, Store};
+use crate::model::{IntVar, Lit, Test};
+
+/// How a propagator left its constraint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Running again would remove nothing, until someone else changes a domain.
+    Settled,
+    /// Its own changes, if it made any, may let it remove more.
+    Unsettled,
+    /// Every choice of the values left satisfies the constraint.
+    Entailed,
+}
+
+/// Threads share a propagator, so whatever changes is kept in the store's cells.
+pub trait Propagator: Send + Sync {
+    /// Every variable of the constraint, with the events that make it worth running again.
+    fn triggers(&self, store: &Store) -> Vec<(IntVar, Events)>;
+
+    /// Narrows domains. Once all its variables are fixed, it must fail unless the constraint holds.
+    fn propagate(&self, store: &mut Store) -> Narrowed<Status>;
+
+    /// Roughly how many steps a run takes, if that is not the number of variables. Cheap ones run first.
+    fn cost(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// Events of which one comes when the literal becomes true.
+fn on_true(store: &Store, lit: Lit) -> (IntVar, Events) {
+    let (min, max) = store.bounds(lit.var);
+    let events = match lit.test {
+        Test::Is if lit.value == max => MIN,
+        Test::Is if lit.value == min => MAX,
+        Test::Is => FIXED,
+        Test::IsNot => ANY,
+        Test::AtMost => MAX,
+        Test::Above => MIN,
+    };
+    (lit.var, events)
+}
+
+/// The triggers of a guard: its becoming true, and its becoming false, which ends the constraint.
+fn on_decided(store: &Store, guard: Option<Lit>) -> impl Iterator<Item = (IntVar, Events)> {
+    guard.map(|guard| (guard.var, on_true(store, guard).1 | on_true(store, !guard).1)).into_iter()
+}
+
+/// Makes a guard false, because what it guards cannot hold.
+fn refute(store: &mut Store, guard: Lit) -> Narrowed<Status> {
+    store.enforce(!guard)?;
+    Ok(if store.truth(guard).is_some() { Status::Entailed } else { Status::Unsettled })
+}

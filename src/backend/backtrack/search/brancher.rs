@@ -1,0 +1,163 @@
+//! Which variable to branch on, and which of its values to try first.
+
+use crate::backend::backtrack::state::State;
+use crate::backend::backtrack::store::Store;
+use crate::model::{IntVar, Lit, Role, Value};
+
+/// Each conflict counts this much more than the one before, so that old ones fade.
+const GROWTH: f32 = 1.001;
+/// One descent looks at about this many variables in all, which matters only in huge models.
+const LOOKS_PER_DESCENT: usize = 1 << 25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VarOrder {
+    /// The fewest values for the weight of the conflicts that it has been in.
+    Weighted,
+    /// The answer variable with the fewest values.
+    Smallest,
+    /// The answer variables in the order that they were made.
+    Given,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueOrder {
+    /// The least, or the greatest if that lowers the cost.
+    Greedy,
+    /// Any.
+    Random,
+    /// Mostly the value in the best answer so far.
+    Guided,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strategy {
+    pub vars: VarOrder,
+    pub values: ValueOrder,
+}
+
+#[derive(Clone)]
+pub struct Brancher {
+    pub strategy: Strategy,
+    /// The variables to fix, with the hidden ones last. Those before `settled` are fixed.
+    vars: Vec<IntVar>,
+    visible: usize,
+    pub settled: usize,
+    weights: Vec<f32>,
+    increment: f32,
+    prefers_high: Vec<bool>,
+    /// Every variable's value in the best answer so far.
+    guide: Vec<Value>,
+    random: fastrand::Rng,
+}
+
+impl Brancher {
+    /// A brancher over every variable.
+    pub fn new(state: &State) -> Self {
+        let network = state.network;
+        let degree = |var: IntVar| network.listeners[var.index()].len() + network.occurrences[var.index()].len();
+        let mut prefers_high = vec![false; network.model.vars().len()];
+        for &(coefficient, var) in network.cost.iter().flat_map(|cost| &cost.terms) {
+            prefers_high[var.index()] = coefficient < 0;
+        }
+        let mut brancher = Self {
+            strategy: Strategy { vars: VarOrder::Weighted, values: ValueOrder::Greedy },
+            vars: Vec::new(),
+            visible: 0,
+            settled: 0,
+            weights: network.model.vars().map(|var| degree(var) as f32 + 0.01).collect(),
+            increment: 1.0,
+            prefers_high,
+            guide: Vec::new(),
+            random: fastrand::Rng::with_seed(0),
+        };
+        brancher.focus(state, network.model.vars());
+        brancher
+    }
+
+    /// Branches on just these variables from now on.
+    pub fn focus(&mut self, state: &State, vars: impl Iterator<Item = IntVar>) {
+        let is_hidden = |var: &IntVar| state.network.model.role(*var) == Role::Hidden;
+        self.vars.clear();
+        self.vars.extend(vars.filter(|&var| !state.store.is_fixed(var)));
+        self.vars.sort_by_key(is_hidden);
+        self.visible = self.vars.partition_point(|var| !is_hidden(var));
+        self.settled = 0;
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        self.random.seed(seed);
+    }
+
+    /// Takes the store's solution as the guide.
+    pub fn follow(&mut self, store: &Store) {
+        self.guide.clear();
+        self.guide.extend((0..self.weights.len()).map(|index| store.min(IntVar::from_index(index))));
+    }
+
+    /// Adds weight to the variables of the constraint that has just failed.
+    #[inline]
+    pub fn learn(&mut self, state: &mut State) {
+        if self.strategy.vars != VarOrder::Weighted {
+            return;
+        }
+        state.take_blame(|var| self.weights[var.index()] += self.increment);
+        self.increment *= GROWTH;
+        if self.increment > 1e12 {
+            self.weights.iter_mut().for_each(|weight| *weight = (*weight / self.increment).max(1e-12));
+            self.increment = 1.0;
+        }
+    }
+
+    /// The variable to branch on, or `None` if all are fixed. It is hidden only if all the others are fixed.
+    #[inline]
+    pub fn pick_var(&mut self, state: &mut State) -> Option<IntVar> {
+        self.best_before(self.visible, state).or_else(|| self.best_before(self.vars.len(), state))
+    }
+
+    #[inline]
+    fn best_before(&mut self, end: usize, state: &mut State) -> Option<IntVar> {
+        let (store, model) = (&state.store, state.network.model);
+        let mut looks = (LOOKS_PER_DESCENT / self.vars.len().max(1)).max(8);
+        let mut best = (f32::INFINITY, None);
+        state.work += end.saturating_sub(self.settled).min(looks) as u64;
+        for place in self.settled..end {
+            let var = self.vars[place];
+            if store.is_fixed(var) {
+                self.vars.swap(place, self.settled);
+                self.settled += 1;
+                continue;
+            }
+            let score = match self.strategy.vars {
+                VarOrder::Weighted => store.size(var) as f32 / self.weights[var.index()],
+                _ if model.role(var) != Role::Answer => 1e20 * (store.size(var) as f32).min(1e9),
+                VarOrder::Smallest => store.size(var) as f32,
+                VarOrder::Given => 0.0,
+            };
+            if (score, Some(var)) < best {
+                best = (score, Some(var));
+            }
+            looks -= 1;
+            if looks == 0 {
+                break;
+            }
+        }
+        best.1
+    }
+
+    /// The branch to take first: one value, or half of a domain that has no bitset.
+    #[inline]
+    pub fn pick_branch(&mut self, store: &Store, var: IntVar) -> Lit {
+        let (min, max) = store.bounds(var);
+        let greedy = if self.prefers_high[var.index()] { max } else { min };
+        let value = match (self.strategy.values, self.guide.get(var.index())) {
+            (ValueOrder::Guided, Some(&value)) if store.contains(var, value) && self.random.u8(..) >= 16 => value,
+            (ValueOrder::Greedy | ValueOrder::Guided, _) => greedy,
+            (ValueOrder::Random, _) => store.next_value(var, self.random.i64(min..=max)),
+        };
+        if store.has_bitset(var) {
+            return var.is(value);
+        }
+        let lower = var.at_most(min + (max - min) / 2);
+        if lower.admits(value) { lower } else { !lower }
+    }
+}

@@ -1,0 +1,308 @@
+//! One thread's depth-first walk, which can be paused and can give subtrees away.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use num_bigint::BigUint;
+
+use super::Brancher;
+use super::pool::{Job, Pool};
+use crate::backend::backtrack::state::{Setback, State};
+use crate::model::{Lit, Role, Test, Value};
+use crate::search::{Control, Ending, Flow, Incumbent, Sink, Stat};
+
+/// What to do with solutions.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    List(Sink<'a>),
+    Count,
+    Improve(&'a Incumbent<'a>),
+}
+
+/// What all the workers on one problem have in common.
+pub struct Task<'a> {
+    pub goal: Goal<'a>,
+    pub control: &'a Control,
+    /// The dead ends that workers have reported.
+    conflicts: Arc<AtomicU64>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(goal: Goal<'a>, control: &'a Control) -> Self {
+        Self { goal, control, conflicts: Arc::default() }
+    }
+
+    /// The same task, with the same effort to spend, under another control.
+    pub fn under(&self, control: &'a Control) -> Self {
+        Self { goal: self.goal, control, conflicts: self.conflicts.clone() }
+    }
+
+    /// The dead ends that may still be met.
+    fn effort_left(&self) -> u64 {
+        self.control.effort().map_or(u64::MAX, |effort| effort.saturating_sub(self.conflicts.load(Relaxed)))
+    }
+}
+
+/// Why a walk returned. Of two threads' reasons, the greater is the team's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Halt {
+    Exhausted,
+    /// Its allowance is spent, and it can go on later.
+    Paused,
+    Stopped,
+    Enough,
+}
+
+impl Halt {
+    /// How the search ended, if it has.
+    pub fn ending(self) -> Option<Ending> {
+        match self {
+            Self::Exhausted => Some(Ending::Exhausted),
+            Self::Paused => None,
+            Self::Stopped => Some(Ending::Stopped),
+            Self::Enough => Some(Ending::Enough),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// A first branch, whose opposite is still to be searched.
+    Open,
+    /// A first branch whose opposite went to another thread.
+    Given,
+    /// The opposite of a branch that has been searched. It has no level of its own.
+    Second,
+    /// One value of a free variable, which stands for all of them.
+    Free,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    lit: Lit,
+    kind: Kind,
+    /// The brancher's mark before the step.
+    settled: usize,
+    /// The estimated part of the whole tree that lies beyond the step, and beyond its opposite.
+    shares: (f64, f64),
+}
+
+#[derive(Clone)]
+// Neighbours in a list run on different cores, and must not share a cache line.
+#[repr(align(128))]
+pub struct Worker<'a> {
+    pub state: State<'a>,
+    pub brancher: Brancher,
+    /// No cost above this is wanted, whatever the incumbent's.
+    pub cost_cap: Value,
+    /// The way to the subtree being walked.
+    path: Vec<Lit>,
+    steps: Vec<Step>,
+    factors: Vec<u64>,
+    share: f64,
+    /// How entering the current node went. `None` when there is no subtree to walk.
+    node: Option<Result<(), Setback>>,
+    /// The estimated part of the whole tree that has been searched since this was last taken.
+    pub covered: f64,
+    pub solutions: u64,
+    /// Solutions that were counted by multiplying.
+    pub multiplied: BigUint,
+    pub conflicts: u64,
+    nodes: u64,
+    answer: Vec<Value>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(state: State<'a>) -> Self {
+        Self {
+            brancher: Brancher::new(&state),
+            state,
+            cost_cap: Value::MAX,
+            path: Vec::new(),
+            steps: Vec::new(),
+            factors: Vec::new(),
+            share: 0.0,
+            node: None,
+            covered: 0.0,
+            solutions: 0,
+            multiplied: BigUint::ZERO,
+            conflicts: 0,
+            nodes: 0,
+            answer: Vec::new(),
+        }
+    }
+
+    /// Gives up the subtree and goes back to the root.
+    pub fn abandon(&mut self) {
+        self.state.pop_all();
+        self.steps.clear();
+        self.brancher.settled = 0;
+        self.node = None;
+    }
+
+    /// Starts on the whole tree.
+    pub fn restart(&mut self, task: &Task) {
+        self.start(Job::ROOT, task);
+    }
+
+    pub(super) fn start(&mut self, job: Job, task: &Task) {
+        self.abandon();
+        self.state.push_level();
+        self.limit_cost(task);
+        let entered = job.path.iter().try_for_each(|&lit| self.state.store.enforce(lit));
+        self.node = Some(entered.map_err(Setback::from).and_then(|()| self.state.propagate(task.control)));
+        (self.path, self.factors, self.share) = (job.path, job.factors, job.share);
+    }
+
+    /// Walks on for about this much work, or this many dead ends.
+    pub fn walk(&mut self, task: &Task, work: u64, conflicts: u64) -> Halt {
+        self.walk_sharing(task, work, conflicts, None)
+    }
+
+    pub(super) fn walk_sharing(&mut self, task: &Task, work: u64, conflicts: u64, pool: Option<&Pool>) -> Halt {
+        let before = self.conflicts;
+        let last_work = self.state.work.saturating_add(work);
+        let last_conflict = before.saturating_add(conflicts.min(task.effort_left()).max(1));
+        let halt = loop {
+            match self.node {
+                None => break Halt::Exhausted,
+                Some(Err(Setback::Stopped)) => break Halt::Stopped,
+                Some(Err(Setback::Conflict)) => {
+                    self.conflicts += 1;
+                    self.brancher.learn(&mut self.state);
+                    self.backtrack(task);
+                }
+                Some(Ok(())) => {
+                    if self.descend(task).is_break() {
+                        break Halt::Enough;
+                    }
+                }
+            }
+            let is_spent = self.state.work >= last_work || self.conflicts >= last_conflict;
+            if self.node.is_some() && (is_spent || pool.is_some_and(Pool::is_closed)) {
+                break Halt::Paused;
+            }
+            if let Some(pool) = pool.filter(|pool| pool.is_hungry()) {
+                self.give_away(pool);
+            }
+        };
+        task.conflicts.fetch_add(self.conflicts - before, Relaxed);
+        task.control.monitor().add(Stat::Conflicts, self.conflicts - before);
+        task.control.monitor().add(Stat::Nodes, std::mem::take(&mut self.nodes));
+        if halt == Halt::Paused && task.effort_left() == 0 { Halt::Stopped } else { halt }
+    }
+
+    /// Takes the first branch below the current node, or deals with the solution that it is.
+    #[inline]
+    fn descend(&mut self, task: &Task) -> Flow {
+        let Some(var) = self.brancher.pick_var(&mut self.state) else {
+            self.report(task)?;
+            // One witness is enough, so the other values of hidden variables are not tried.
+            while self.steps.last().is_some_and(|step| self.is_hidden(step)) {
+                self.retract();
+            }
+            self.backtrack(task);
+            return Flow::Continue(());
+        };
+        let size = self.state.store.size(var);
+        let is_counted = matches!(task.goal, Goal::Count) && self.state.network.model.role(var) != Role::Hidden;
+        let (lit, kind, share) = if is_counted && self.state.is_free(var) {
+            self.factors.push(size);
+            (var.is(self.state.store.min(var)), Kind::Free, self.share)
+        } else {
+            let lit = self.brancher.pick_branch(&self.state.store, var);
+            (lit, Kind::Open, self.share / if lit.test == Test::Is { size as f64 } else { 2.0 })
+        };
+        self.steps.push(Step { lit, kind, settled: self.brancher.settled, shares: (share, self.share - share) });
+        self.share = share;
+        self.state.push_level();
+        self.enter(lit, task);
+        Flow::Continue(())
+    }
+
+    /// Leaves a finished node for the deepest branch that is still open.
+    #[inline]
+    fn backtrack(&mut self, task: &Task) {
+        self.covered += self.share;
+        while let Some(step) = self.retract() {
+            if step.kind == Kind::Open {
+                self.steps.push(Step { lit: !step.lit, kind: Kind::Second, ..step });
+                (self.brancher.settled, self.share) = (step.settled, step.shares.1);
+                self.limit_cost(task);
+                return self.enter(!step.lit, task);
+            }
+        }
+        self.abandon();
+    }
+
+    #[inline]
+    fn enter(&mut self, lit: Lit, task: &Task) {
+        self.nodes += 1;
+        self.state.work += 16;
+        self.node = Some(self.state.assume(lit, task.control));
+    }
+
+    #[inline]
+    fn retract(&mut self) -> Option<Step> {
+        let step = self.steps.pop()?;
+        if step.kind != Kind::Second {
+            self.state.pop_level();
+        }
+        if step.kind == Kind::Free {
+            self.factors.pop();
+        }
+        Some(step)
+    }
+
+    #[inline]
+    fn limit_cost(&mut self, task: &Task) {
+        if let Goal::Improve(incumbent) = task.goal {
+            let better = incumbent.best().map_or(Value::MAX, |best| incumbent.sense().cost(best) - 1);
+            self.state.limit_cost(better.min(self.cost_cap));
+        }
+    }
+
+    fn is_hidden(&self, step: &Step) -> bool {
+        self.state.network.model.role(step.lit.var) == Role::Hidden
+    }
+
+    #[inline]
+    fn report(&mut self, task: &Task) -> Flow {
+        match task.goal {
+            Goal::Count => {
+                let sum = self.factors.iter().try_fold(1, |product: u64, &factor| product.checked_mul(factor));
+                match sum.and_then(|product| product.checked_add(self.solutions)) {
+                    Some(sum) => self.solutions = sum,
+                    None => self.multiplied += self.factors.iter().product::<BigUint>(),
+                }
+                Flow::Continue(())
+            }
+            Goal::List(sink) => sink(self.answer()),
+            Goal::Improve(incumbent) => {
+                self.solutions += 1;
+                self.brancher.follow(&self.state.store);
+                let score = incumbent.sense().cost(self.state.least_cost());
+                incumbent.offer(self.answer(), score)
+            }
+        }
+    }
+
+    fn answer(&mut self) -> &[Value] {
+        self.answer.clear();
+        self.answer.extend(self.state.network.model.answer_vars().iter().map(|&var| self.state.store.min(var)));
+        self.state.work += self.answer.len() as u64;
+        &self.answer
+    }
+
+    /// Gives away the open branch nearest the root, which is likely the largest.
+    fn give_away(&mut self, pool: &Pool) {
+        let open = self.steps.iter().position(|step| step.kind == Kind::Open);
+        let Some(depth) = open.filter(|&depth| !self.is_hidden(&self.steps[depth])) else { return };
+        self.steps[depth].kind = Kind::Given;
+        let step = self.steps[depth];
+        let path = self.path.iter().copied().chain(self.steps[..depth].iter().map(|step| step.lit)).chain([!step.lit]);
+        let deeper = self.steps[depth..].iter().filter(|step| step.kind == Kind::Free).count();
+        let factors = self.factors[..self.factors.len() - deeper].to_vec();
+        pool.give(Job { path: path.collect(), factors, share: step.shares.1 });
+    }
+}

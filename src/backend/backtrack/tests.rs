@@ -1,0 +1,156 @@
+//! Claims about the backtracker alone. Random models are compared with brute force in `backend::tests`.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::{Backtrack, cubes};
+use crate::backend::Backend;
+use crate::model::{Constraint, Model, Role, Sense, Value, eq, le, lt};
+use crate::search::{Control, Ending, Flow, Incumbent, Stat, Tally, first_answer};
+
+fn queens(size: Value) -> Model {
+    let mut model = Model::new();
+    let columns = (0..size).map(|_| model.var(Role::Answer, 0..size)).collect_vec();
+    for slope in -1..=1 {
+        model.all_different(columns.iter().zip(0..).map(|(column, row)| column.shifted(slope * row)));
+    }
+    model
+}
+
+/// A Golomb ruler, whose optimum is its length.
+fn ruler(marks: Value) -> Model {
+    let mut model = Model::new();
+    let places = (0..marks).map(|mark| model.var(Role::Answer, 0..=marks * marks * mark.min(1))).collect_vec();
+    places.iter().tuple_windows().for_each(|(&a, &b)| model.require(lt(a, b)));
+    let gaps = places.iter().array_combinations().map(|[&a, &b]| model.define(b - a)).collect_vec();
+    gaps.iter().for_each(|&gap| model.restrict(gap, 1..=marks * marks));
+    model.all_different(gaps);
+    model.optimize(Sense::Minimize, places[places.len() - 1]);
+    model
+}
+
+fn answers(model: &Model, threads: usize) -> Vec<Vec<Value>> {
+    let found = Mutex::new(Vec::new());
+    let ending = Backtrack.enumerate(model, &Control::default().with_threads(threads), &|answer| {
+        found.lock().unwrap().push(answer.to_vec());
+        Flow::Continue(())
+    });
+    assert_eq!(ending, Ok(Ending::Exhausted));
+    found.into_inner().unwrap().into_iter().sorted().collect()
+}
+
+fn count(model: &Model) -> Tally {
+    Backtrack.count(model, &Control::default().with_threads(3)).unwrap()
+}
+
+fn optimum(model: &Model) -> Option<Value> {
+    let control = Control::default().with_threads(2);
+    let incumbent = Incumbent::new(model.objective().unwrap().sense, &control, &|_, _| Flow::Continue(()));
+    let ending = Backtrack.optimize(model, &control, &incumbent).unwrap();
+    assert!(ending == Ending::Exhausted || incumbent.is_optimal());
+    incumbent.best()
+}
+
+#[test]
+fn threads_share_a_tree_without_losing_or_repeating_an_answer() {
+    // OEIS A000170.
+    let alone = answers(&queens(10), 1);
+    assert_eq!(alone.len(), 724);
+    assert_eq!(answers(&queens(10), 5), alone);
+    assert_eq!(count(&queens(11)), Tally::exact(2680u32));
+}
+
+#[test]
+fn restarts_place_two_hundred_queens() {
+    let model = queens(200);
+    let (answer, _) = first_answer(|sink| Backtrack.solve(&model, &Control::default(), sink)).unwrap();
+    assert!(model.accepts(&answer.unwrap()));
+}
+
+#[test]
+fn the_shortest_ruler_of_eight_marks_is_found_and_proved() {
+    // OEIS A003022.
+    assert_eq!(optimum(&ruler(8)), Some(34));
+}
+
+#[test]
+fn a_wide_range_needs_no_table() {
+    let mut model = Model::new();
+    let (x, y) = (model.int("x", 0..=1_073_741_826), model.int("y", 0..=1));
+    model.require(eq(7 * x + 4 * y, 11));
+    assert_eq!(answers(&model, 1), [[1, 1]]);
+}
+
+#[test]
+fn creeping_bounds_obey_the_time_limit() {
+    let mut model = Model::new();
+    let [x, y, z] = ["x", "y", "z"].map(|name| model.int(name, 1..=1 << 50));
+    model.require(lt(x, y));
+    model.require(lt(y, z));
+    model.require(lt(z, x));
+    let tally = Backtrack.count(&model, &Control::default().within(Duration::from_millis(20))).unwrap();
+    assert_eq!(tally.ending, Ending::Stopped);
+}
+
+#[test]
+fn free_variables_and_independent_parts_are_multiplied() {
+    let mut model = Model::new();
+    let flags = (0..270).map(|_| model.var(Role::Answer, 0..=1)).collect_vec();
+    flags[70..].chunks(2).for_each(|pair| model.clause(pair.iter().map(|flag| flag.is(1))));
+    assert_eq!(count(&model), Tally::exact(BigUint::from(2u8).pow(70) * BigUint::from(3u8).pow(100)));
+}
+
+#[test]
+fn variables_that_become_free_are_multiplied() {
+    let mut model = Model::new();
+    let flags = (0..200).map(|_| model.var(Role::Answer, 0..=1).is(1)).collect_vec();
+    model.clause(flags);
+    assert_eq!(count(&model), Tally::exact(BigUint::from(2u8).pow(200) - 1u8));
+
+    let mut model = Model::new();
+    let [x, y] = ["x", "y"].map(|name| model.int(name, 1..=20_000));
+    model.require(le(x, y));
+    assert_eq!(count(&model), Tally::exact(20_000u64 * 20_001 / 2));
+}
+
+#[test]
+fn an_answer_with_many_witnesses_comes_once() {
+    let mut model = Model::new();
+    let sum = model.int("sum", 0..=30);
+    let [a, b] = [(); 2].map(|()| model.var(Role::Hidden, 1..=6));
+    model.require(eq(a + b, sum));
+    assert_eq!(answers(&model, 1).concat(), (2..=12).collect_vec());
+    assert_eq!(count(&model), Tally::exact(11u8));
+}
+
+#[test]
+fn a_table_may_hold_values_too_far_apart_for_a_bitset() {
+    let mut model = Model::new();
+    let vars = ["x", "y"].map(|name| model.int(name, -(1 << 40)..=1 << 40));
+    let rows = [[-5, 1 << 39], [7, 7], [1 << 30, -3]];
+    model.require(Constraint::Table { vars: vars.into(), rows: rows.concat() });
+    assert_eq!(answers(&model, 1), rows);
+}
+
+#[test]
+fn effort_is_counted_in_dead_ends() {
+    let control = Control::default().with_threads(1).with_effort(500);
+    assert_eq!(Backtrack.count(&queens(20), &control).unwrap().ending, Ending::Stopped);
+    assert_eq!(control.monitor().stats()[&Stat::Conflicts], 500);
+}
+
+#[test]
+fn every_answer_is_in_exactly_one_cube() {
+    let model = queens(8);
+    let all = answers(&model, 1);
+    for wanted in [1, 2, 7, 50, 5000] {
+        let cubes = cubes(&model, wanted);
+        assert!(cubes.len() >= wanted.min(all.len()));
+        for answer in &all {
+            assert_eq!(cubes.iter().filter(|cube| cube.iter().all(|lit| lit.holds(answer))).count(), 1);
+        }
+    }
+}
