@@ -1,7 +1,43 @@
 //! A puzzle engine: SAT, integer programming and backtracking, each checking the others.
+//!
+//! Solve a puzzle of a built-in family:
+//!
+//! ```
+//! use gordian::engine::Engine;
+//! use gordian::puzzle::Solutions;
+//! use gordian::search::Control;
+//!
+//! let queens = gordian::puzzles::family("queens").unwrap().puzzle(&["size=8"])?;
+//! let counted = Engine::auto().count(&*queens, Solutions::All, &Control::default())?;
+//! assert_eq!(counted.tally.count, 92u32.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Or write a model of your own and give it to any back end:
+//!
+//! ```
+//! use gordian::backend::{Backend, Backtrack};
+//! use gordian::model::{Model, eq};
+//! use gordian::search::{Control, first_answer};
+//!
+//! let mut m = Model::new();
+//! let [hens, rabbits] = ["hens", "rabbits"].map(|name| m.int(name, 0..=35));
+//! m.require(eq(hens + rabbits, 35));
+//! m.require(eq(2 * hens + 4 * rabbits, 94));
+//! m.validate()?;
+//!
+//! let (answer, _) = first_answer(|sink| Backtrack.solve(&m, &Control::default(), sink))?;
+//! assert_eq!(answer, Some(vec![23, 12]));
+//! # Ok::<(), gordian::search::Failure>(())
+//! ```
+//!
+//! Each module imports only from those before it: [`search`], [`model`], [`encode`], [`backend`],
+//! [`puzzle`], [`engine`], [`puzzles`], [`cli`].
 
 pub mod backend;
+pub mod cli;
 pub mod encode;
+pub mod engine;
 pub mod model;
 pub mod puzzle;
 pub mod puzzles;

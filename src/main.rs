@@ -1,3 +1,5 @@
 //! The `gordian` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    gordian::cli::main()
+}

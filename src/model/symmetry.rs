@@ -65,22 +65,28 @@ impl Symmetries {
         found.into_iter().skip(1).take(most).map(|(element, _)| element).collect()
     }
 
+    /// A solution's image under each generator.
+    pub fn images<'a>(&'a self, solution: &'a [Value]) -> impl Iterator<Item = Vec<Value>> + 'a {
+        self.generators().map(|generator| {
+            let mut image = solution.to_vec();
+            for (position, value) in solution.iter().copied().enumerate().map(generator) {
+                image[position] = value;
+            }
+            image
+        })
+    }
+
     /// Whether a solution comes first, in dictionary order, among all its images.
     pub fn is_least(&self, solution: &[Value]) -> bool {
         let mut seen = FxHashSet::from_iter([solution.to_vec()]);
         let mut pending = vec![solution.to_vec()];
-        let mut image = solution.to_vec();
         while let Some(member) = pending.pop() {
-            for generator in self.generators() {
-                for (position, value) in member.iter().copied().enumerate().map(generator) {
-                    image[position] = value;
-                }
+            for image in self.images(&member) {
                 if *image < *solution {
                     return false;
                 }
-                if !seen.contains(&image) {
-                    seen.insert(image.clone());
-                    pending.push(image.clone());
+                if seen.insert(image.clone()) {
+                    pending.push(image);
                 }
             }
         }

@@ -6,3 +6,8 @@ use crate::puzzle::Entry;
 
 /// Every family, in the order that `gordian list` shows.
 pub const FAMILIES: &[Entry] = &[Entry::of::<squares::Fields>()];
+
+/// The family of this name, in any case.
+pub fn family(name: &str) -> Option<&'static Entry> {
+    FAMILIES.iter().find(|family| family.name.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,69 @@
+//! `gordian list`
+
+use clap::ValueEnum;
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
+
+use super::exit::Exit;
+use super::options::BackendName;
+use super::session::Session;
+use crate::encode::Encoding;
+use crate::puzzle::Entry;
+use crate::puzzles::FAMILIES;
+
+/// Names, each with what it means.
+type Glossary = Vec<(String, String)>;
+
+pub(super) fn run(session: &Session) -> Exit {
+    let out = session.out();
+    if out.is_json() {
+        let object = |glossary: Glossary| glossary.into_iter().collect::<Json>();
+        let family = |family: &Entry| json!({"name": family.name, "summary": family.summary, "example": example(family), "fields": object(fields(family))});
+        let families: Json = FAMILIES.iter().map(family).collect();
+        let encodings: Json = encodings().into_iter().collect();
+        out.line(json!({"families": families, "backends": object(backends()), "encodings": encodings}));
+        return Exit::Yes;
+    }
+    let table = |glossary: Glossary| {
+        glossary.into_iter().for_each(|(name, meaning)| out.line(format_args!("  {name:13} {meaning}")))
+    };
+    for family in FAMILIES {
+        out.line(format_args!("{}: {}", family.name, family.summary));
+        table(fields(family));
+        out.line(format_args!("  $ {}\n", example(family)));
+    }
+    out.line("Back ends (--backend)");
+    table(backends());
+    out.line("\nEncodings (--encoding)");
+    table(encodings().into_iter().map(|(kind, names)| (kind, names.join(", "))).collect());
+    Exit::Yes
+}
+
+fn example(family: &Entry) -> String {
+    format!("gordian solve {} {}", family.name, family.example)
+}
+
+fn fields(family: &Entry) -> Glossary {
+    let schema = (family.schema)();
+    let fields = schema.get("properties").and_then(Json::as_object).into_iter().flatten();
+    fields
+        .map(|(name, field)| (name.clone(), field["description"].as_str().unwrap_or_default().replace('\n', " ")))
+        .collect()
+}
+
+fn backends() -> Glossary {
+    let linked =
+        BackendName::value_variants().iter().filter(|&&name| cfg!(feature = "cadical") || name != BackendName::Cadical);
+    let values = linked.filter_map(ValueEnum::to_possible_value);
+    values
+        .map(|value| (value.get_name().into(), value.get_help().map(ToString::to_string).unwrap_or_default()))
+        .collect()
+}
+
+/// Each kind of encoding with its choices.
+fn encodings() -> Vec<(String, Vec<String>)> {
+    let spelled = Encoding::variants().into_iter().join(",");
+    let choices = spelled.split(',').filter_map(|choice| choice.split_once('=')).unique().collect_vec();
+    let of_kind = |kind| choices.iter().filter(|choice| choice.0 == kind).map(|choice| choice.1.to_string()).collect();
+    choices.iter().map(|choice| choice.0).unique().map(|kind| (kind.into(), of_kind(kind))).collect()
+}

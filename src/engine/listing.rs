@@ -1,0 +1,89 @@
+//! Listing and counting solutions: all of them, or the optimal ones where there is an objective.
+
+use super::checked::Gate;
+use super::optimum::at_score;
+use super::{Engine, Status};
+use crate::puzzle::{Puzzle, Solutions};
+use crate::search::{Control, Ending, Failure, Flow, Shard, Sink, Tally, Value, count_by_listing};
+
+/// How many solutions a search met.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counted {
+    /// Their number, and whether that is all of them.
+    pub tally: Tally,
+    /// The proved optimum that they share, if the puzzle has an objective.
+    pub objective: Option<Value>,
+}
+
+impl Engine {
+    /// Gives the sink each solution once, in constant memory where the back end allows.
+    pub fn enumerate(
+        &self,
+        puzzle: &dyn Puzzle,
+        which: Solutions,
+        control: &Control,
+        sink: Sink,
+    ) -> Result<Counted, Failure> {
+        self.among_optima(puzzle, control, |puzzle| self.list(puzzle, which, control, sink))
+    }
+
+    /// Counts the solutions.
+    pub fn count(&self, puzzle: &dyn Puzzle, which: Solutions, control: &Control) -> Result<Counted, Failure> {
+        self.among_optima(puzzle, control, |puzzle| {
+            if let Some(tally) = self.try_fast(control, || puzzle.fast_count(which, control))? {
+                Ok(tally)
+            } else if which == Solutions::All || puzzle.symmetries().is_trivial() {
+                self.on_model(puzzle, control, |backend, model, control| backend.count(&model, control))
+            } else {
+                self.list(puzzle, which, control, &|_| Flow::Continue(()))
+            }
+        })
+    }
+
+    fn list(&self, puzzle: &dyn Puzzle, which: Solutions, control: &Control, sink: Sink) -> Result<Tally, Failure> {
+        let gate = Gate::new(puzzle);
+        let tally = count_by_listing(|count| {
+            let deliver = |answer: &[Value]| {
+                gate.admit(answer, None)?;
+                count(answer)?;
+                sink(answer)
+            };
+            if let Some(ending) = self.try_fast(control, || puzzle.fast_enumerate(which, control, &deliver))? {
+                return Ok(ending);
+            }
+            self.on_model(puzzle, control, |backend, mut model, control| {
+                let symmetries = puzzle.symmetries();
+                if which == Solutions::All || symmetries.is_trivial() {
+                    return backend.enumerate(&model, control, &deliver);
+                }
+                // The clauses are only a first sieve, since they leave out symmetries of a large group.
+                model.break_symmetry(&symmetries);
+                backend.enumerate(&model, control, &|answer| {
+                    if symmetries.is_least(answer) { deliver(answer) } else { Flow::Continue(()) }
+                })
+            })
+        });
+        gate.close(tally)
+    }
+
+    /// Runs `search` on the puzzle, after narrowing it to its optimum if it has an objective.
+    pub(super) fn among_optima(
+        &self,
+        puzzle: &dyn Puzzle,
+        control: &Control,
+        search: impl FnOnce(&dyn Puzzle) -> Result<Tally, Failure>,
+    ) -> Result<Counted, Failure> {
+        if puzzle.sense().is_none() {
+            return Ok(Counted { tally: search(puzzle)?, objective: None });
+        }
+        // Every shard must list at the same optimum, so each proves it for the whole puzzle.
+        let best = self.solve(puzzle, &control.with_shard(Shard::WHOLE))?;
+        Ok(match (best.status, best.objective) {
+            (Status::Optimal, Some(score)) => {
+                Counted { tally: search(&*at_score(puzzle, score))?, objective: Some(score) }
+            }
+            (Status::Impossible, _) => Counted { tally: Tally::exact(0u8), objective: None },
+            _ => Counted { tally: Tally { ending: Ending::Stopped, ..Tally::exact(0u8) }, objective: None },
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! The tasks (solve, enumerate, count, optimise, cross-check) and the choice of method. Names no family.
+
+mod auto;
+mod checked;
+mod crosscheck;
+mod listing;
+mod optimum;
+mod route;
+mod solve;
+#[cfg(test)]
+mod tests;
+mod unique;
+
+pub use auto::Auto;
+pub use crosscheck::{Agreement, Comparison, Finding, Run, contenders, crosscheck};
+pub use listing::Counted;
+pub use route::Engine;
+pub use solve::{Outcome, Status};
+pub use unique::Uniqueness;

@@ -1,0 +1,128 @@
+//! Finding one solution, or the best.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::Engine;
+use super::checked::Gate;
+use crate::puzzle::{Ladder, Puzzle};
+use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sense, Sink, Value, first_answer};
+
+/// What a search for one solution established.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// There is an answer. If there is an objective, the answer is not proved best.
+    Solved,
+    /// The answer is proved best.
+    Optimal,
+    /// It is proved that there is no answer.
+    Impossible,
+    /// The search stopped with no answer.
+    Unknown,
+}
+
+/// The result of [`Engine::solve`]. Under a shard, it speaks of that shard alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// What was established.
+    pub status: Status,
+    /// The answer, which is the best found if there is an objective.
+    pub answer: Option<Vec<Value>>,
+    /// The answer's objective.
+    pub objective: Option<Value>,
+    /// The objective that no answer can beat, as far as is proved.
+    pub bound: Option<Value>,
+}
+
+impl Outcome {
+    fn new(answer: Option<Vec<Value>>, ending: Ending) -> Self {
+        let status = match (&answer, ending) {
+            (Some(_), _) => Status::Solved,
+            (None, Ending::Exhausted) => Status::Impossible,
+            (None, _) => Status::Unknown,
+        };
+        Self { status, answer, objective: None, bound: None }
+    }
+}
+
+impl Engine {
+    /// Finds one solution, or the best one if the puzzle has an objective.
+    pub fn solve(&self, puzzle: &dyn Puzzle, control: &Control) -> Result<Outcome, Failure> {
+        self.improve(puzzle, control, &|_| Flow::Continue(()))
+    }
+
+    /// Like [`Engine::solve`], and shows the sink each improvement as it is found.
+    pub fn improve(&self, puzzle: &dyn Puzzle, control: &Control, sink: Sink) -> Result<Outcome, Failure> {
+        match puzzle.sense() {
+            Some(sense) => self.optimize(puzzle, sense, control, sink),
+            None => self.satisfy(puzzle, control).inspect(|outcome| _ = outcome.answer.as_deref().map(sink)),
+        }
+    }
+
+    fn satisfy(&self, puzzle: &dyn Puzzle, control: &Control) -> Result<Outcome, Failure> {
+        let (answer, ending) =
+            first_answer(|sink| match self.try_fast(control, || puzzle.fast_solve(control, sink))? {
+                Some(ending) => Ok(ending),
+                None => self.on_model(puzzle, control, |backend, model, control| backend.solve(&model, control, sink)),
+            })?;
+        let gate = Gate::new(puzzle);
+        _ = answer.as_ref().map(|answer| gate.admit(answer, None));
+        gate.close(Ok(Outcome::new(answer, ending)))
+    }
+
+    fn optimize(&self, puzzle: &dyn Puzzle, sense: Sense, control: &Control, sink: Sink) -> Result<Outcome, Failure> {
+        let control = &control.child();
+        let (gate, best) = (Gate::new(puzzle), Mutex::new(None));
+        let on_improvement = |answer: &[Value], score| {
+            gate.admit(answer, Some(score))?;
+            *best.lock().unwrap_or_else(PoisonError::into_inner) = Some(answer.to_vec());
+            sink(answer)
+        };
+        let incumbent = Incumbent::new(sense, control, &on_improvement);
+        let ending = gate.close(self.search_better(puzzle, control, &incumbent))?;
+        if let (Ending::Exhausted, Some(best)) = (ending, incumbent.best()) {
+            incumbent.prove(best);
+        }
+        let found = Outcome::new(best.lock().unwrap_or_else(PoisonError::into_inner).take(), ending);
+        Ok(Outcome {
+            status: if incumbent.is_optimal() { Status::Optimal } else { found.status },
+            objective: incumbent.best(),
+            bound: incumbent.bound().filter(|_| found.status != Status::Impossible),
+            ..found
+        })
+    }
+
+    fn search_better(&self, puzzle: &dyn Puzzle, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
+        if let Some(ending) = self.try_fast(control, || puzzle.fast_optimize(control, incumbent))? {
+            return Ok(ending);
+        }
+        if let Some(ladder) = puzzle.ladder() {
+            return self.climb(ladder, control, incumbent);
+        }
+        self.on_model(puzzle, control, |backend, model, control| {
+            let range = model.objective().and_then(|objective| model.bounds(&objective.sum));
+            if let Some((least, greatest)) = range {
+                incumbent.prove(if incumbent.sense() == Sense::Minimize { least } else { greatest });
+            }
+            backend.optimize(&model, control, incumbent)
+        })
+    }
+
+    /// The first rung that has a solution is the optimum, and each below it raises the bound.
+    fn climb(&self, ladder: &dyn Ladder, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
+        let mut score = ladder.lowest().max(incumbent.bound().unwrap_or(Value::MIN));
+        loop {
+            incumbent.prove(score);
+            if incumbent.is_optimal() {
+                return Ok(Ending::Exhausted);
+            }
+            if control.stopped() {
+                return Ok(Ending::Stopped);
+            }
+            match self.satisfy(&*ladder.rung(score), control)? {
+                Outcome { answer: Some(answer), .. } => _ = incumbent.offer(&answer, score),
+                Outcome { status: Status::Impossible, .. } => score += 1,
+                _ => return Ok(Ending::Stopped),
+            }
+        }
+    }
+}

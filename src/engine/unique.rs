@@ -1,0 +1,82 @@
+//! Deciding whether a puzzle has exactly one solution.
+
+use std::sync::OnceLock;
+
+use super::checked::Gate;
+use super::{Engine, Status};
+use crate::puzzle::{Puzzle, Solutions};
+use crate::search::{Control, Ending, Failure, Flow, Tally, Value, first_answer};
+
+/// The result of [`Engine::unique`]. With an objective, it is about the optimal solutions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Uniqueness {
+    /// It is proved that there is no solution.
+    Impossible,
+    /// It is proved that there is no solution but this.
+    Unique(Vec<Value>),
+    /// Two different solutions.
+    Multiple(Vec<Value>, Vec<Value>),
+    /// The search stopped, perhaps after finding one.
+    Unknown(Option<Vec<Value>>),
+}
+
+impl Engine {
+    /// Says whether there is exactly one solution.
+    pub fn unique(&self, puzzle: &dyn Puzzle, control: &Control) -> Result<Uniqueness, Failure> {
+        let (first, second) = (OnceLock::new(), OnceLock::new());
+        let counted = self.among_optima(puzzle, control, |puzzle| {
+            // Finding one solution can be far quicker than starting to list them.
+            let found = self.solve(puzzle, control)?;
+            let ending = match found.answer {
+                Some(answer) => {
+                    let (other, ending) = self.other_than(puzzle, first.get_or_init(|| answer), control)?;
+                    _ = other.map(|other| second.set(other));
+                    ending
+                }
+                None if found.status == Status::Impossible => Ending::Exhausted,
+                None => Ending::Stopped,
+            };
+            Ok(Tally { ending, ..Tally::exact(0u8) })
+        })?;
+        Ok(match (first.into_inner(), second.into_inner(), counted.tally.ending) {
+            (Some(first), Some(second), _) => Uniqueness::Multiple(first, second),
+            (Some(only), None, Ending::Exhausted) => Uniqueness::Unique(only),
+            (None, _, Ending::Exhausted) => Uniqueness::Impossible,
+            (first, ..) => Uniqueness::Unknown(first),
+        })
+    }
+
+    fn other_than(
+        &self,
+        puzzle: &dyn Puzzle,
+        first: &[Value],
+        control: &Control,
+    ) -> Result<(Option<Vec<Value>>, Ending), Failure> {
+        let gate = Gate::new(puzzle);
+        let found = first_answer(|sink| {
+            let offer = |answer: &[Value]| {
+                if answer == first {
+                    return Flow::Continue(());
+                }
+                gate.admit(answer, None)?;
+                sink(answer)
+            };
+            let by_symmetry = || {
+                Ok(puzzle.symmetries().images(first).any(|image| offer(&image).is_break()).then_some(Ending::Enough))
+            };
+            if let Some(ending) = self.try_fast(control, by_symmetry)? {
+                return Ok(ending);
+            }
+            if let Some(ending) = self.try_fast(control, || puzzle.fast_enumerate(Solutions::All, control, &offer))? {
+                return Ok(ending);
+            }
+            // Here `auto` has seen that every symmetry fixes the first solution, so the rest keep them all.
+            self.on_model(puzzle, control, |backend, mut model, control| {
+                let differs: Vec<_> = first.iter().copied().enumerate().map(|pair| !model.has(pair)).collect();
+                model.clause(differs);
+                backend.solve(&model, control, &offer)
+            })
+        });
+        gate.close(found)
+    }
+}
