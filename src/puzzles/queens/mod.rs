@@ -1,0 +1,54 @@
+//! N queens: put `size` queens on a square board, no two on one row, column or diagonal.
+//!
+//! An answer is the column of each row's queen, from 1. A [`board::Cell`] counts from 0.
+
+mod board;
+mod check;
+mod draw;
+mod fields;
+mod model;
+mod param;
+mod position;
+mod text;
+mod turn;
+
+use board::Board;
+pub(super) use fields::Fields;
+
+use crate::model::{Model, Symmetries};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::search::{Failure, Value};
+
+impl Puzzle for Board {
+    fn model(&self) -> Result<Model, Failure> {
+        model::model(self)
+    }
+
+    fn check(&self, answer: &[Value]) -> Result<(), Fault> {
+        check::check(self, answer)
+    }
+
+    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
+        text::read_answer(claim)
+    }
+
+    fn write_text(&self, answer: &[Value], detail: Detail, out: &mut String) {
+        text::write(self, answer, detail, out);
+    }
+
+    fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
+        serde_json::to_writer(out, &text::Solution { queens: answer })
+    }
+
+    fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
+        draw::draw(self, answer)
+    }
+
+    fn position_name(&self, position: usize) -> String {
+        format!("row {}", position + 1)
+    }
+
+    fn symmetries(&self) -> Symmetries {
+        turn::symmetries(self)
+    }
+}
