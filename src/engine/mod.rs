@@ -3,6 +3,7 @@
 mod auto;
 mod checked;
 mod crosscheck;
+mod givens;
 mod listing;
 mod optimum;
 mod route;

@@ -46,7 +46,8 @@ impl Engine {
         })
     }
 
-    fn other_than(
+    /// Looks for a solution that is not `first`.
+    pub(super) fn other_than(
         &self,
         puzzle: &dyn Puzzle,
         first: &[Value],

@@ -5,9 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Squares;
+use super::generate::generate;
 use super::grid::{Grid, SYMBOLS, Shape};
 use super::text::{self, MAX_SIDE, Mark};
-use crate::puzzle::{Claim, Family, InputError, Instance, Places, Puzzle, Source};
+use crate::puzzle::{Claim, Family, Generator, InputError, Instance, Places, Puzzle, Source};
 
 /// Colour a grid so that no square has one symbol on all four corners.
 #[derive(Deserialize, JsonSchema)]
@@ -42,6 +43,7 @@ impl Family for Fields {
     const NAME: &str = "squares";
     const SUMMARY: &str = "Colour a grid so that no square has one symbol on all four corners";
     const EXAMPLE: &str = "size=14";
+    const GENERATOR: Option<Generator> = Some(generate);
 
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
         Ok(Box::new(self.checked(places)?))

@@ -49,6 +49,11 @@ impl Grid {
         self.rows * self.cols
     }
 
+    /// The same grid with no givens.
+    pub fn blank(&self) -> Self {
+        Self { given: vec![None; self.cells()], ..*self }
+    }
+
     /// The given cells and their colours.
     pub fn givens(&self) -> impl Iterator<Item = (usize, Color)> + Clone {
         self.given.iter().enumerate().filter_map(|(cell, given)| Some((cell, (*given)?)))

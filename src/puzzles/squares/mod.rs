@@ -4,6 +4,7 @@
 
 mod check;
 mod fields;
+mod generate;
 mod grid;
 mod model;
 mod picture;
