@@ -1,0 +1,10 @@
+include "alldifferent.mzn";
+int: n;
+int: total = n * (n * n + 1) div 2;
+array[1..n, 1..n] of var 1..n * n: g;
+constraint alldifferent(array1d(g));
+constraint forall(r in 1..n)(sum(c in 1..n)(g[r, c]) = total);
+constraint forall(c in 1..n)(sum(r in 1..n)(g[r, c]) = total);
+constraint sum(i in 1..n)(g[i, i]) = total;
+constraint sum(i in 1..n)(g[i, n + 1 - i]) = total;
+solve :: int_search(array1d(g), dom_w_deg, indomain_random) :: restart_luby(250) satisfy;

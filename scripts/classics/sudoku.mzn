@@ -1,0 +1,10 @@
+include "alldifferent.mzn";
+int: box;
+int: n = box * box;
+array[1..n, 1..n] of int: clues;
+array[1..n, 1..n] of var 1..n: g;
+constraint forall(r, c in 1..n where clues[r, c] != 0)(g[r, c] = clues[r, c]);
+constraint forall(r in 1..n)(alldifferent([g[r, c] | c in 1..n]) :: domain);
+constraint forall(c in 1..n)(alldifferent([g[r, c] | r in 1..n]) :: domain);
+constraint forall(i, j in 0..box - 1)(alldifferent([g[box * i + r, box * j + c] | r, c in 1..box]) :: domain);
+solve :: int_search(array1d(g), dom_w_deg, indomain_random) :: restart_luby(250) satisfy;

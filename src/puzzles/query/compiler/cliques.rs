@@ -1,0 +1,88 @@
+//! Gathering pairwise `!=` into all-different constraints, which can also see that values are running out.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Constraint, IntVar, Linear, Model, Relation, Shifted, Value};
+
+/// The pairs looked up for one model. Those that are left after that stay as they are.
+const EFFORT: usize = 20_000_000;
+
+/// `first != second + gap`, with the earlier variable first.
+type Edge = (IntVar, IntVar, Value);
+
+/// Replaces pairwise `!=` with a greedy cover by cliques. Cliques may overlap, as the boxes and rows of a Sudoku do.
+pub fn gather(model: &mut Model) {
+    let constraints = model.take_constraints();
+    let mut graph = Graph::new(constraints.iter().filter_map(edge_of));
+    // Items with no offset are the likeliest to form the groups that the author had in mind.
+    let mut edges = Vec::from_iter(constraints.iter().filter_map(edge_of));
+    edges.sort_by_key(|&(.., gap)| gap != 0);
+    for edge in edges {
+        if let Some(clique) = graph.cover(edge) {
+            model.all_different(clique);
+        }
+    }
+    for constraint in constraints {
+        if !edge_of(&constraint).is_some_and(|edge| graph.is_covered[&edge]) {
+            model.require(constraint);
+        }
+    }
+}
+
+fn edge_of(constraint: &Constraint) -> Option<Edge> {
+    let Constraint::Linear(Linear { sum, relation: Relation::NotEqual, guard: None }) = constraint else { return None };
+    if let [(1, first), (-1, second)] = *sum.terms() { Some((first, second, -sum.constant())) } else { None }
+}
+
+fn edge_between(a: Shifted, b: Shifted) -> Edge {
+    let (first, second) = if a.var < b.var { (a, b) } else { (b, a) };
+    (first.var, second.var, second.offset - first.offset)
+}
+
+struct Graph {
+    is_covered: FxHashMap<Edge, bool>,
+    /// For each variable, the items that it differs from.
+    neighbours: FxHashMap<IntVar, Vec<Shifted>>,
+    effort_left: usize,
+}
+
+impl Graph {
+    fn new(edges: impl Iterator<Item = Edge>) -> Self {
+        let mut graph =
+            Self { is_covered: FxHashMap::default(), neighbours: FxHashMap::default(), effort_left: EFFORT };
+        for edge @ (first, second, gap) in edges {
+            graph.is_covered.insert(edge, false);
+            graph.neighbours.entry(first).or_default().push(second.shifted(gap));
+            graph.neighbours.entry(second).or_default().push(first.shifted(-gap));
+        }
+        graph
+    }
+
+    /// Grows an edge that is not yet covered into a clique of three items or more, if it can.
+    fn cover(&mut self, edge @ (first, second, gap): Edge) -> Option<Vec<Shifted>> {
+        if self.is_covered[&edge] {
+            return None;
+        }
+        let mut clique = vec![first.shifted(0), second.shifted(gap)];
+        self.effort_left = self.effort_left.checked_sub(self.neighbours[&first].len())?;
+        let state = |a, b| self.is_covered.get(&edge_between(a, b)).copied();
+        let rated =
+            |&item: &Shifted| Some((u8::from(state(clique[0], item)?) + u8::from(state(clique[1], item)?), item));
+        let mut candidates = Vec::from_iter(self.neighbours[&first].iter().filter_map(rated));
+        candidates.sort_by_key(|&(covered_edges, item)| (covered_edges, (item.offset == 0) != (gap == 0)));
+        for (_, item) in candidates {
+            self.effort_left = self.effort_left.saturating_sub(clique.len());
+            if clique.iter().all(|&member| state(member, item).is_some()) {
+                clique.push(item);
+            }
+        }
+        if clique.len() < 3 {
+            return None;
+        }
+        for (place, &item) in clique.iter().enumerate() {
+            self.is_covered.extend(clique[..place].iter().map(|&member| (edge_between(member, item), true)));
+        }
+        clique.sort_by_key(|item| item.var);
+        Some(clique)
+    }
+}
