@@ -1,5 +1,6 @@
 //! The puzzle families, and the registry that names them.
 
+mod mobile;
 mod queens;
 mod query;
 mod squares;
@@ -7,8 +8,12 @@ mod squares;
 use crate::puzzle::Entry;
 
 /// Every family, in the order that `gordian list` shows.
-pub const FAMILIES: &[Entry] =
-    &[Entry::of::<queens::Fields>(), Entry::of::<squares::Fields>(), Entry::of::<query::Fields>()];
+pub const FAMILIES: &[Entry] = &[
+    Entry::of::<mobile::Fields>(),
+    Entry::of::<queens::Fields>(),
+    Entry::of::<squares::Fields>(),
+    Entry::of::<query::Fields>(),
+];
 
 /// The family of this name, in any case.
 pub fn family(name: &str) -> Option<&'static Entry> {
