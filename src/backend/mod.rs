@@ -5,7 +5,7 @@ mod ilp;
 mod sat;
 
 pub use backtrack::Backtrack;
-pub(crate) use backtrack::cubes;
+pub(crate) use backtrack::{Outlook, Paced, cubes, stake};
 pub use ilp::Ilp;
 pub use sat::{Sat, SatSolver, SolverCommand};
 

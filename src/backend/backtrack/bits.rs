@@ -24,7 +24,7 @@ pub fn shifted_down(word: u64, distance: Value) -> u64 {
     }
 }
 
-/// Whether a set that is not empty has just one member.
+/// Whether the set has no second member.
 #[inline]
 pub fn is_single(word: u64) -> bool {
     word & word.wrapping_sub(1) == 0
@@ -32,7 +32,7 @@ pub fn is_single(word: u64) -> bool {
 
 /// The members in rising order.
 #[inline]
-pub fn ones(mut word: u64) -> impl Iterator<Item = Value> {
+pub fn ones(mut word: u64) -> impl Iterator<Item = Value> + Clone {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros().into());
         word &= word.wrapping_sub(1);

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
-use super::restarts::find_one;
+use super::restarts::take_turns;
 use super::search::{Goal, Task, Team, Worker};
 use super::state::State;
 use crate::model::{IntVar, Role};
-use crate::search::{Control, Ending, Flow, Tally};
+use crate::search::{Ending, Flow, Tally};
 
-pub fn count(root: State, control: &Control) -> Tally {
+pub fn count(root: State, task: &Task) -> Tally {
     let model = root.network.model;
     let (free, bound): (Vec<_>, Vec<_>) =
         model.vars().filter(|&var| !root.store.is_fixed(var)).partition(|&var| root.is_free(var));
@@ -19,18 +19,17 @@ pub fn count(root: State, control: &Control) -> Tally {
     let parts = independent_parts(&root, bound);
     // One part with no solution would make it a waste to count the others, and their product no lower bound.
     if parts.len() > 1 {
-        let ending = find_one(root.clone(), control, &|_| Flow::Break(()));
+        let ending = take_turns(root.clone(), &task.aimed_at(Goal::List(&|_| Flow::Break(()))));
         if ending != Ending::Enough {
             return Tally { count: BigUint::ZERO, ending };
         }
     }
-    let (task, mut team, mut ending) =
-        (Task::new(Goal::Count, control), Team::new(Worker::new(root)), Ending::Exhausted);
+    let (mut team, mut ending) = (Team::new(Worker::new(root)), Ending::Exhausted);
     for part in &parts {
         let leader = team.leader();
         leader.brancher.focus(&leader.state, part.iter().copied());
-        team.restart(&task);
-        ending = team.finish(&task);
+        team.restart(task);
+        ending = team.finish(task);
         factors.push(team.count().max(u8::from(parts.len() > 1).into()));
         if ending != Ending::Exhausted {
             break;

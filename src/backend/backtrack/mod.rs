@@ -6,7 +6,10 @@ mod count;
 mod cubes;
 mod lists;
 mod network;
+mod pace;
+mod presolve;
 mod propagators;
+mod relaxation;
 mod restarts;
 mod search;
 mod state;
@@ -16,6 +19,8 @@ mod tests;
 
 pub(crate) use cubes::cubes;
 use network::Network;
+use pace::Pace;
+pub(crate) use pace::{Outlook, stake};
 use search::{Goal, Task, Team, Worker};
 use state::{Setback, State};
 
@@ -26,6 +31,9 @@ use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
 /// The backtracker. It reads every constraint as it stands, so no model is too large to encode.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Backtrack;
+
+/// The backtracker, on as many threads as someone else allows from moment to moment.
+pub(crate) struct Paced<'a>(pub Pace<'a>);
 
 /// Runs a search from the propagated root, or says how it ended before it began.
 fn from_root<T>(
@@ -44,14 +52,14 @@ fn from_root<T>(
     })
 }
 
-impl Backend for Backtrack {
+impl Backend for Paced<'_> {
     fn name(&self) -> &'static str {
-        "backtrack"
+        Backtrack.name()
     }
 
     fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
         let list = |root: State| {
-            let (task, mut team) = (Task::new(Goal::List(sink), control), Team::new(Worker::new(root)));
+            let (task, mut team) = (Task::new(Goal::List(sink), control, self.0), Team::new(Worker::new(root)));
             team.restart(&task);
             team.finish(&task)
         };
@@ -59,16 +67,41 @@ impl Backend for Backtrack {
     }
 
     fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        from_root(model, None, control, |root| restarts::find_one(root, control, sink)).or_else(Ok)
+        let task = Task::new(Goal::List(sink), control, self.0);
+        from_root(model, None, control, |root| restarts::take_turns(root, &task)).or_else(Ok)
     }
 
     fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        let tally = from_root(model, None, control, |root| count::count(root, control));
+        let task = Task::new(Goal::Count, control, self.0);
+        let tally = from_root(model, None, control, |root| count::count(root, &task));
         Ok(tally.unwrap_or_else(|ending| Tally { count: 0u8.into(), ending }))
     }
 
     fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
         let objective = model.objective().ok_or_else(|| Failure::Refused("the model has no objective".into()))?;
-        from_root(model, Some(objective), control, |root| restarts::find_best(root, control, incumbent)).or_else(Ok)
+        let task = Task::new(Goal::Improve(incumbent), control, self.0);
+        from_root(model, Some(objective), control, |root| restarts::take_turns(root, &task)).or_else(Ok)
+    }
+}
+
+impl Backend for Backtrack {
+    fn name(&self) -> &'static str {
+        "backtrack"
+    }
+
+    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        Paced(&|_| control.threads()).enumerate(model, control, sink)
+    }
+
+    fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        Paced(&|_| control.threads()).solve(model, control, sink)
+    }
+
+    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
+        Paced(&|_| control.threads()).count(model, control)
+    }
+
+    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
+        Paced(&|_| control.threads()).optimize(model, control, incumbent)
     }
 }

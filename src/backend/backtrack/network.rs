@@ -1,20 +1,18 @@
 //! A model compiled to propagators: the part of a search that threads share.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use num_integer::Integer;
 
 use super::lists::Lists;
+use super::presolve::presolve;
 use super::propagators::{
-    AllDifferent, AllDifferentWord, AtMostOne, Ceiling, Element, LinearBounds, NotEqual, Pigeonhole, Product,
-    Propagator, Table,
+    AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, Element, LinearBounds, NotEqual, Pigeonhole, Product,
+    Propagator, SmallTable, Sum, Table,
 };
-use super::store::{Conflict, Events, Narrowed, Store};
-use crate::model::{Constraint, Domain, IntVar, Linear, Lit, Model, Objective, Relation, Shifted, Test, Value};
-
-/// No domain that spans more values than this has a bitset.
-const WIDEST_BITSET: Value = 1 << 16;
-/// The bits that all many-word domains together may take.
-const BITSET_BUDGET: Value = 1 << 29;
+use super::store::{Events, Narrowed, Store};
+use crate::model::{Constraint, IntVar, Linear, Lit, Model, Objective, Relation, Shifted, Value};
 
 /// A propagator, with what the engine needs to know of it.
 pub struct Member {
@@ -39,16 +37,22 @@ pub struct Network<'a> {
     pub listeners: Lists<(u32, Events)>,
     /// For each variable, its clauses.
     pub occurrences: Lists<&'a [Lit]>,
+    /// The members that know of values that some variable must take.
+    pub covers: Vec<usize>,
     pub cost: Option<Cost>,
 }
 
 impl<'a> Network<'a> {
     /// Compiles a model, with the objective if one is given, and makes the first domains.
     pub fn new(model: &'a Model, objective: Option<&Objective>) -> Narrowed<(Self, Store)> {
-        let mut builder = Builder { store: first_domains(model)?, propagators: Vec::new() };
-        model.constraints().iter().try_for_each(|constraint| builder.post(constraint))?;
+        let (store, constraints) = presolve(model)?;
+        let mut builder = Builder { store, propagators: Vec::new(), apart: BTreeMap::new() };
+        constraints.iter().try_for_each(|constraint| builder.post(constraint))?;
+        for (var, others) in std::mem::take(&mut builder.apart) {
+            builder.add(Apart { var, others });
+        }
         let cost = objective.map(|objective| builder.cost(objective));
-        let Builder { store, propagators } = builder;
+        let Builder { store, propagators, .. } = builder;
         let (mut members, mut listeners) = (Vec::new(), Vec::new());
         for (propagator, number) in propagators.into_iter().zip(0..) {
             let triggers = propagator.triggers(&store);
@@ -59,50 +63,16 @@ impl<'a> Network<'a> {
         let vars = model.vars().len();
         let occurrences = model.clauses().flat_map(|clause| clause.iter().map(move |lit| (lit.var.index(), clause)));
         let (listeners, occurrences) = (Lists::new(vars, listeners.iter().copied()), Lists::new(vars, occurrences));
-        Ok((Self { model, members, listeners, occurrences, cost }, store))
+        let covers = members.iter().positions(|member| member.propagator.scarcest(&store).is_some()).collect();
+        Ok((Self { model, members, listeners, occurrences, covers, cost }, store))
     }
-}
-
-/// A store with the model's domains, and bitsets for those that can lose values from the middle.
-fn first_domains(model: &Model) -> Narrowed<Store> {
-    let mut domains = model.vars().map(|var| model.domain(var).clone()).collect_vec();
-    let mut wants_holes = domains.iter().map(|domain| !domain.is_range()).collect_vec();
-    let mut narrow = |var: IntVar, domain: Domain| domains[var.index()] = domains[var.index()].intersection(&domain);
-    for constraint in model.constraints() {
-        match constraint {
-            Constraint::Element { index, options, .. } => narrow(*index, (0..options.len() as Value).into()),
-            Constraint::Table { vars, rows } => {
-                for (place, &var) in vars.iter().enumerate() {
-                    let column = rows.chunks(vars.len()).map(|row| row[place]);
-                    let (min, max) = column.minmax().into_option().ok_or(Conflict)?;
-                    narrow(var, (min..=max).into());
-                }
-            }
-            Constraint::Linear(Linear { relation: Relation::Equal | Relation::AtMost, .. })
-            | Constraint::Product { .. } => continue,
-            _ => {}
-        }
-        constraint.vars().into_iter().for_each(|var| wants_holes[var.index()] = true);
-    }
-    for lit in model.clauses().flatten().filter(|lit| matches!(lit.test, Test::Is | Test::IsNot)) {
-        wants_holes[lit.var.index()] = true;
-    }
-    let (mut store, mut budget) = (Store::default(), BITSET_BUDGET);
-    for (domain, wants_holes) in domains.iter().zip(wants_holes) {
-        if domain.is_empty() {
-            return Err(Conflict);
-        }
-        let span = domain.max() - domain.min();
-        let with_holes = wants_holes && span < WIDEST_BITSET.min(budget);
-        budget -= if with_holes { span } else { 0 };
-        store.add_var(domain, with_holes);
-    }
-    Ok(store)
 }
 
 struct Builder {
     store: Store,
     propagators: Vec<Box<dyn Propagator>>,
+    /// What each variable must differ from.
+    apart: BTreeMap<IntVar, Vec<Shifted>>,
 }
 
 impl Builder {
@@ -134,6 +104,22 @@ impl Builder {
             (terms, limit) = (Vec::new(), 1);
         }
         let guard = linear.guard;
+        if guard.is_none() && terms.len() <= 3 && terms.iter().all(|&(_, var)| self.store.has_bitset(var)) {
+            terms.sort_by_key(|&(coefficient, _)| coefficient);
+            match (linear.relation, &terms[..]) {
+                (Relation::NotEqual, &[(-1, y), (1, x)]) => {
+                    self.apart.entry(x).or_default().push(y.shifted(limit));
+                    return self.apart.entry(y).or_default().push(x.shifted(-limit));
+                }
+                (Relation::Equal, &[(-1, total), (1, left), (1, right)]) => {
+                    return self.add(Sum { left, right, total, offset: limit });
+                }
+                (Relation::Equal, &[(-1, left), (-1, right), (1, total)]) => {
+                    return self.add(Sum { left, right, total, offset: -limit });
+                }
+                _ => {}
+            }
+        }
         match linear.relation {
             Relation::NotEqual => self.add(NotEqual { terms, total: limit, guard }),
             relation => self.add(LinearBounds { terms, limit, is_equality: relation == Relation::Equal, guard }),
@@ -162,8 +148,17 @@ impl Builder {
                 possible.extend(places.iter().map(|&place| row[place]));
             }
         }
-        let table = Table::new(&places.iter().map(|&place| vars[place]).collect_vec(), &possible, &mut self.store)?;
-        self.add(table);
+        let vars = places.iter().map(|&place| vars[place]).collect_vec();
+        if let Some(table) = SmallTable::<1>::new(&vars, &possible, &self.store) {
+            self.add(table);
+        } else if let Some(table) = SmallTable::<4>::new(&vars, &possible, &self.store) {
+            self.add(table);
+        } else if let Some(table) = SmallTable::<8>::new(&vars, &possible, &self.store) {
+            self.add(table);
+        } else {
+            let table = Table::new(&vars, &possible, &mut self.store)?;
+            self.add(table);
+        }
         Ok(())
     }
 

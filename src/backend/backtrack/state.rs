@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use super::clauses::Clauses;
 use super::network::Network;
 use super::propagators::Status;
-use super::store::{Conflict, Narrowed, Store};
+use super::relaxation::Relaxation;
+use super::store::{ANY, Conflict, Events, FIXED, MAX, MIN, Narrowed, Store};
 use crate::model::{IntVar, Lit, Value};
 use crate::search::Control;
 
@@ -14,12 +15,11 @@ const WORK_PER_POLL: u64 = 1 << 16;
 /// Propagators that cost more than this wait until the cheaper ones are done.
 const CHEAP: u32 = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Activity {
-    Idle,
-    Queued,
-    Entailed,
-}
+/// The interest of a propagator that is queued.
+const QUEUED: Events = 0;
+/// The interest of an entailed one: an event that never happens.
+const ENTAILED: Events = 1 << 7;
+const EVERYTHING: Events = MIN | MAX | FIXED | ANY;
 
 /// Why propagation did not reach a fixed point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +40,13 @@ pub struct State<'a> {
     pub store: Store,
     /// Steps taken so far, a measure of time that is the same on every run.
     pub work: u64,
+    pub relaxation: Option<Relaxation>,
+    /// Whether the relaxation is solved at each node.
+    pub is_relaxing: bool,
     next_poll: u64,
     clauses: Clauses,
-    activity: Vec<Activity>,
+    /// The events that would wake each propagator now.
+    interests: Vec<Events>,
     /// The cheap propagators that wait to run, and the others.
     queues: [VecDeque<u32>; 2],
     entailed: Vec<u32>,
@@ -60,8 +64,10 @@ impl<'a> State<'a> {
             clauses: Clauses::new(network.model, &store)?,
             store,
             work: 0,
+            relaxation: None,
+            is_relaxing: false,
             next_poll: WORK_PER_POLL,
-            activity: vec![Activity::Idle; network.members.len()],
+            interests: vec![EVERYTHING; network.members.len()],
             queues: Default::default(),
             entailed: Vec::new(),
             levels: Vec::new(),
@@ -69,13 +75,14 @@ impl<'a> State<'a> {
         };
         (0..network.members.len() as u32).for_each(|member| state.wake(member));
         state.propagate(control)?;
+        state.relaxation =
+            network.cost.as_ref().and_then(|cost| Relaxation::new(network.model, &cost.terms, &state.store));
         Ok(state)
     }
 
     #[inline]
     fn wake(&mut self, member: u32) {
-        if self.activity[member as usize] == Activity::Idle {
-            self.activity[member as usize] = Activity::Queued;
+        if std::mem::replace(&mut self.interests[member as usize], QUEUED) != QUEUED {
             self.queues[usize::from(self.network.members[member as usize].cost > CHEAP)].push_back(member);
         }
     }
@@ -87,7 +94,7 @@ impl<'a> State<'a> {
             let listeners = &self.network.listeners[var.index()];
             self.work += 2 + listeners.len() as u64 / 2;
             for &(member, wanted) in listeners {
-                if events & wanted != 0 {
+                if events & wanted != 0 && events & self.interests[member as usize] != 0 {
                     self.wake(member);
                 }
             }
@@ -104,17 +111,32 @@ impl<'a> State<'a> {
         self.work += 4 + u64::from(member.cost);
         let status = member.propagator.propagate(&mut self.store);
         // While it counts as queued, its own changes do not wake it.
-        let announced = if status == Ok(Status::Settled) { self.announce() } else { Ok(()) };
-        self.activity[number as usize] = Activity::Idle;
-        if status.inspect_err(|_| self.failed = Some(number))? == Status::Entailed {
-            self.activity[number as usize] = Activity::Entailed;
-            self.entailed.push(number);
-        }
-        announced
+        let announced = if matches!(status, Err(Conflict) | Ok(Status::Unsettled)) { Ok(()) } else { self.announce() };
+        self.interests[number as usize] = match status {
+            Ok(Status::Entailed) => {
+                self.entailed.push(number);
+                ENTAILED
+            }
+            Ok(Status::Awaiting(events)) => events,
+            _ => EVERYTHING,
+        };
+        status.inspect_err(|_| self.failed = Some(number)).and(announced)
     }
 
     /// Runs clauses and propagators until none has anything to remove. After a setback, the level must be left.
     pub fn propagate(&mut self, control: &Control) -> Result<(), Setback> {
+        self.settle(control)?;
+        if self.is_relaxing
+            && let (Some(relaxation), Some(cost)) = (&mut self.relaxation, &self.network.cost)
+        {
+            let most = self.store.cell(cost.limit_cell) as Value;
+            relaxation.propagate(&mut self.store, most, &mut self.work)?;
+            self.settle(control)?;
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, control: &Control) -> Result<(), Setback> {
         loop {
             if self.work >= self.next_poll {
                 self.next_poll = self.work + WORK_PER_POLL;
@@ -136,6 +158,7 @@ impl<'a> State<'a> {
     /// Makes a literal true and propagates.
     #[inline]
     pub fn assume(&mut self, lit: Lit, control: &Control) -> Result<(), Setback> {
+        self.work += 16;
         self.store.enforce(lit)?;
         self.propagate(control)
     }
@@ -165,7 +188,7 @@ impl<'a> State<'a> {
     }
 
     pub fn is_entailed(&self, member: usize) -> bool {
-        self.activity[member] == Activity::Entailed
+        self.interests[member] == ENTAILED
     }
 
     pub fn is_satisfied(&self, clause: &[Lit]) -> bool {
@@ -192,11 +215,11 @@ impl<'a> State<'a> {
         self.clauses.undo(clauses);
         for queue in &mut self.queues {
             while let Some(member) = queue.pop_back() {
-                self.activity[member as usize] = Activity::Idle;
+                self.interests[member as usize] = EVERYTHING;
             }
         }
         for member in self.entailed.drain(entailed..) {
-            self.activity[member as usize] = Activity::Idle;
+            self.interests[member as usize] = EVERYTHING;
         }
     }
 

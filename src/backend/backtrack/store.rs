@@ -269,7 +269,7 @@ impl Store {
     }
 }
 
-/// Narrowing domains. A call that fails leaves the domain as it was.
+/// Narrowing domains. After a call fails, the level must be left.
 impl Store {
     /// Keeps the values of a one-word domain that are in `mask`.
     #[inline]
@@ -313,13 +313,39 @@ impl Store {
         if self.contains(var, value) { self.remove_present(var, value) } else { Ok(()) }
     }
 
-    /// Of the 64 values from `start` on, keeps those in `mask`, as far as [`remove`](Self::remove) can.
+    /// Keeps the values that `mask` gives for the 64 from each start. A domain with no bitset is left alone.
     #[inline]
-    pub fn keep_window(&mut self, var: IntVar, start: Value, mask: u64) -> Narrowed {
-        match self.word_base(var) {
-            Some(base) => self.keep_word(var, !shifted_down(!mask, base - start)),
-            None => ones(self.window(var, start) & !mask).try_for_each(|bit| self.remove_present(var, start + bit)),
+    pub fn keep(&mut self, var: IntVar, mask: impl Fn(&Self, Value) -> u64) -> Narrowed {
+        let Slot { min, max, base, place, shape, .. } = self.slots[var.index()];
+        match shape {
+            Shape::Word => return self.keep_word(var, mask(self, base)),
+            Shape::Range | Shape::List => return Ok(()),
+            Shape::Words => {}
         }
+        let (low, high) = ((min - base) as usize, (max - base) as usize);
+        let (mut min, mut max, mut size, mut narrowed) = (Value::MAX, Value::MIN, 0, false);
+        for word in low / 64..high / 64 + 1 {
+            let (cell, start) = (place as usize + word, base + 64 * word as Value);
+            let within =
+                if word == low / 64 { above(low) } else { !0 } & if word == high / 64 { below(high) } else { !0 };
+            let old = self.cells[cell] & within;
+            let new = old & mask(self, start);
+            if new != old {
+                self.set_cell(cell, new);
+                narrowed = true;
+            }
+            if new != 0 {
+                (min, max) = (min.min(start + Value::from(new.trailing_zeros())), start + Value::from(new.ilog2()));
+                size += u64::from(new.count_ones());
+            }
+        }
+        if size == 0 {
+            return Err(Conflict);
+        }
+        if narrowed {
+            self.update(var, min, max, size);
+        }
+        Ok(())
     }
 
     /// Makes the literal true, as far as [`remove`](Self::remove) can.

@@ -4,7 +4,7 @@ use super::pigeonhole::is_tight;
 use super::{Propagator, Status};
 use crate::backend::backtrack::bits::{below, is_single, ones};
 use crate::backend::backtrack::store::{ANY, Conflict, Events, FIXED, Narrowed, Store};
-use crate::model::{IntVar, Shifted};
+use crate::model::{IntVar, Lit, Shifted, Value};
 
 pub struct AllDifferentWord {
     /// Each item's variable, and how far its word is shifted to line up with the others.
@@ -85,5 +85,33 @@ impl Propagator for AllDifferentWord {
                 }
             }
         }
+    }
+
+    fn scarcest(&self, store: &Store) -> Option<(Lit, u64)> {
+        let open = store.cell(self.open);
+        if !self.is_tight || is_single(open) {
+            return None;
+        }
+        let mut items = ones(open).map(|index| self.items[index as usize]);
+        // The number of places for each value, in binary, with a word for each digit.
+        let mut digits = [0_u64; 7];
+        for (var, shift) in items.clone() {
+            let mut carry = store.word(var) << shift;
+            for digit in &mut digits {
+                (*digit, carry) = (*digit ^ carry, *digit & carry);
+            }
+        }
+        let mut scarce = digits.iter().fold(0, |values, digit| values | digit);
+        if scarce.count_ones() != open.count_ones() {
+            return None;
+        }
+        let mut places = 0;
+        for digit in digits.iter().rev() {
+            places = 2 * places + u64::from(scarce & !digit == 0);
+            scarce &= if scarce & !digit == 0 { !0 } else { !digit };
+        }
+        let value = scarce.ilog2();
+        let (var, shift) = items.find(|&(var, shift)| store.word(var) << shift >> value & 1 != 0)?;
+        Some((var.is(store.word_base(var)? + Value::from(value - shift)), places))
     }
 }

@@ -14,14 +14,10 @@ pub struct Element {
     pub result: IntVar,
 }
 
-/// Where the 64-value windows that cover a range start, unless it is too wide.
-fn windows(min: Value, max: Value) -> Option<impl Iterator<Item = Value>> {
-    (max - min < WIDEST_COMPARED).then(|| (min..max + 1).step_by(64))
-}
-
 fn may_be_equal(store: &Store, one: IntVar, other: IntVar) -> bool {
-    windows(store.min(one).max(store.min(other)), store.max(one).min(store.max(other)))
-        .is_none_or(|mut starts| starts.any(|start| store.window(one, start) & store.window(other, start) != 0))
+    let (min, max) = (store.min(one).max(store.min(other)), store.max(one).min(store.max(other)));
+    max - min >= WIDEST_COMPARED
+        || (min..max + 1).step_by(64).any(|start| store.window(one, start) & store.window(other, start) != 0)
 }
 
 impl Propagator for Element {
@@ -40,16 +36,16 @@ impl Propagator for Element {
             }
         }
         store.set_bounds(self.result, min, max)?;
-        for start in windows(store.min(self.result), store.max(self.result)).into_iter().flatten() {
-            let options = store.values(self.index).map(|index| store.window(self.options[index as usize], start));
-            store.keep_window(self.result, start, options.fold(0, |union, bits| union | bits))?;
+        if max - min < WIDEST_COMPARED {
+            store.keep(self.result, |store, start| {
+                let options = store.values(self.index).map(|index| self.options[index as usize]);
+                options.fold(0, |union, option| union | store.window(option, start))
+            })?;
         }
         if store.is_fixed(self.index) {
             let chosen = self.options[store.min(self.index) as usize];
             store.set_bounds(chosen, store.min(self.result), store.max(self.result))?;
-            for start in windows(store.min(chosen), store.max(chosen)).into_iter().flatten() {
-                store.keep_window(chosen, start, store.window(self.result, start))?;
-            }
+            store.keep(chosen, |store, start| store.window(self.result, start))?;
             if store.is_fixed(self.result) {
                 return Ok(Status::Entailed);
             }

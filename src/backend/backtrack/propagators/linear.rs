@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::{Propagator, Status, on_decided, refute};
+use super::{Propagator, Status, on_decided, pair, refute};
 use crate::backend::backtrack::store::{ANY, Conflict, Events, FIXED, MAX, MIN, Narrowed, Store};
 use crate::model::{IntVar, Lit, Value};
 
@@ -34,7 +34,8 @@ fn squeeze(terms: &[Term], store: &mut Store, rise: Value, fall: Value) -> Narro
     Ok(())
 }
 
-fn at_most(terms: &[Term], store: &mut Store, limit: Value) -> Narrowed<Status> {
+/// Narrows domains so that the sum can be at most `limit`.
+pub fn at_most(terms: &[Term], store: &mut Store, limit: Value) -> Narrowed<Status> {
     let (low, high, widest) = extent(terms, store);
     if low > limit {
         return Err(Conflict);
@@ -57,11 +58,31 @@ fn exactly(terms: &[Term], store: &mut Store, total: Value) -> Narrowed<Status> 
             return Err(Conflict);
         }
         if widest <= (total - low).min(high - total) {
-            return Ok(if low == high { Status::Entailed } else { Status::Settled });
+            return if low == high { Ok(Status::Entailed) } else { match_values(terms, store, high - low, widest) };
         }
         squeeze(terms, store, total - low, high - total)?;
     }
     if divides(terms, store, total) { Ok(Status::Unsettled) } else { Err(Conflict) }
+}
+
+/// Goes beyond bounds if just two terms are open, with factors of one size. The bounds are consistent.
+#[inline]
+fn match_values(terms: &[Term], store: &mut Store, range: Value, widest: Value) -> Narrowed<Status> {
+    let mut open = terms.iter().filter(|term| !store.is_fixed(term.1));
+    if range == 2 * widest
+        && let (Some(&(a, x)), Some(&(b, y)), None) = (open.next(), open.next(), open.next())
+        && a.abs() == b.abs()
+        && store.has_bitset(x)
+        && store.has_bitset(y)
+    {
+        // The least value of one is the partner of an end of the other.
+        return if a == b {
+            pair::mirror(store, x, y, store.min(x) + store.max(y))
+        } else {
+            pair::shift(store, x, y, store.min(y) - store.min(x))
+        };
+    }
+    Ok(Status::Awaiting(MIN | MAX))
 }
 
 /// Whether the open terms' common divisor divides what the fixed ones leave of the total.
@@ -111,8 +132,7 @@ impl LinearBounds {
 
 impl Propagator for LinearBounds {
     fn triggers(&self, store: &Store) -> Vec<(IntVar, Events)> {
-        let events = if self.guard.is_some() { ANY } else { MIN | MAX };
-        let terms = self.terms.iter().map(|term| if self.is_equality { (term.1, events) } else { on_rise(term) });
+        let terms = self.terms.iter().map(|term| if self.is_equality { (term.1, ANY) } else { on_rise(term) });
         terms.chain(on_decided(store, self.guard)).collect()
     }
 

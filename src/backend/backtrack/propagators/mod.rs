@@ -2,22 +2,29 @@
 
 mod all_different;
 mod all_different_word;
+mod apart;
 mod at_most_one;
 mod element;
 mod linear;
 mod not_equal;
+mod pair;
 mod pigeonhole;
 mod product;
+mod small_table;
+mod sum;
 mod table;
 
 pub use all_different::AllDifferent;
 pub use all_different_word::AllDifferentWord;
+pub use apart::Apart;
 pub use at_most_one::AtMostOne;
 pub use element::Element;
-pub use linear::{Ceiling, LinearBounds};
+pub use linear::{Ceiling, LinearBounds, at_most};
 pub use not_equal::NotEqual;
 pub use pigeonhole::Pigeonhole;
 pub use product::Product;
+pub use small_table::SmallTable;
+pub use sum::Sum;
 pub use table::Table;
 
 use super::store::{ANY, Events, FIXED, MAX, MIN, Narrowed, Store};
@@ -28,6 +35,8 @@ use crate::model::{IntVar, Lit, Test};
 pub enum Status {
     /// Running again would remove nothing, until someone else changes a domain.
     Settled,
+    /// Settled, and only these events can change that. Higher in the tree it must not have needed more.
+    Awaiting(Events),
     /// Its own changes, if it made any, may let it remove more.
     Unsettled,
     /// Every choice of the values left satisfies the constraint.
@@ -44,6 +53,11 @@ pub trait Propagator: Send + Sync {
 
     /// Roughly how many steps a run takes, if that is not the number of variables. Cheap ones run first.
     fn cost(&self) -> Option<usize> {
+        None
+    }
+
+    /// Of the values that some variable must take, a place for the one with the fewest, and how many it has.
+    fn scarcest(&self, _store: &Store) -> Option<(Lit, u64)> {
         None
     }
 }

@@ -17,6 +17,19 @@ pub enum VarOrder {
     Smallest,
     /// The answer variables in the order that they were made.
     Given,
+    /// As `Smallest`, unless a value that is needed has as few places.
+    Scarcest,
+    /// A variable that is not whole in the linear relaxation, which is solved at each node.
+    Relaxed,
+}
+
+impl VarOrder {
+    /// The orders that make sense for a problem.
+    pub fn all(state: &State) -> impl Iterator<Item = Self> + use<> {
+        let scarcest = (!state.network.covers.is_empty()).then_some(Self::Scarcest);
+        let relaxed = state.relaxation.is_some().then_some(Self::Relaxed);
+        [Self::Weighted, Self::Smallest, Self::Given].into_iter().chain(scarcest).chain(relaxed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,19 +42,16 @@ pub enum ValueOrder {
     Guided,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Strategy {
-    pub vars: VarOrder,
-    pub values: ValueOrder,
-}
-
 #[derive(Clone)]
 pub struct Brancher {
-    pub strategy: Strategy,
+    pub order: VarOrder,
+    pub values: ValueOrder,
     /// The variables to fix, with the hidden ones last. Those before `settled` are fixed.
     vars: Vec<IntVar>,
     visible: usize,
     pub settled: usize,
+    /// Whether each variable of the model is among the first `visible`.
+    is_visible: Vec<bool>,
     weights: Vec<f32>,
     increment: f32,
     prefers_high: Vec<bool>,
@@ -60,10 +70,12 @@ impl Brancher {
             prefers_high[var.index()] = coefficient < 0;
         }
         let mut brancher = Self {
-            strategy: Strategy { vars: VarOrder::Weighted, values: ValueOrder::Greedy },
+            order: VarOrder::Weighted,
+            values: ValueOrder::Greedy,
             vars: Vec::new(),
             visible: 0,
             settled: 0,
+            is_visible: vec![false; prefers_high.len()],
             weights: network.model.vars().map(|var| degree(var) as f32 + 0.01).collect(),
             increment: 1.0,
             prefers_high,
@@ -77,10 +89,11 @@ impl Brancher {
     /// Branches on just these variables from now on.
     pub fn focus(&mut self, state: &State, vars: impl Iterator<Item = IntVar>) {
         let is_hidden = |var: &IntVar| state.network.model.role(*var) == Role::Hidden;
-        self.vars.clear();
+        self.vars.drain(..).for_each(|var| self.is_visible[var.index()] = false);
         self.vars.extend(vars.filter(|&var| !state.store.is_fixed(var)));
         self.vars.sort_by_key(is_hidden);
         self.visible = self.vars.partition_point(|var| !is_hidden(var));
+        self.vars[..self.visible].iter().for_each(|var| self.is_visible[var.index()] = true);
         self.settled = 0;
     }
 
@@ -88,16 +101,16 @@ impl Brancher {
         self.random.seed(seed);
     }
 
-    /// Takes the store's solution as the guide.
-    pub fn follow(&mut self, store: &Store) {
-        self.guide.clear();
-        self.guide.extend((0..self.weights.len()).map(|index| store.min(IntVar::from_index(index))));
+    /// Prefers the values of this assignment from now on.
+    pub fn follow(&mut self, guide: &[Value]) {
+        guide.clone_into(&mut self.guide);
+        self.values = ValueOrder::Guided;
     }
 
     /// Adds weight to the variables of the constraint that has just failed.
     #[inline]
     pub fn learn(&mut self, state: &mut State) {
-        if self.strategy.vars != VarOrder::Weighted {
+        if self.order != VarOrder::Weighted {
             return;
         }
         state.take_blame(|var| self.weights[var.index()] += self.increment);
@@ -108,10 +121,35 @@ impl Brancher {
         }
     }
 
-    /// The variable to branch on, or `None` if all are fixed. It is hidden only if all the others are fixed.
+    /// The branch to take first and the number of ways that it is one of, or `None` if every variable is fixed.
+    /// It is on a hidden variable only if all the others are fixed.
     #[inline]
-    pub fn pick_var(&mut self, state: &mut State) -> Option<IntVar> {
-        self.best_before(self.visible, state).or_else(|| self.best_before(self.vars.len(), state))
+    pub fn pick(&mut self, state: &mut State) -> Option<(Lit, u64)> {
+        if let (VarOrder::Relaxed, Some(relaxation)) = (self.order, &state.relaxation)
+            && let Some(lit) = relaxation.branch(&state.store, |var| self.is_visible[var.index()])
+        {
+            let is_against = match self.values {
+                ValueOrder::Greedy => false,
+                ValueOrder::Random => self.random.u8(..) < 32,
+                ValueOrder::Guided => !self.guide.is_empty() && !lit.holds(&self.guide) && self.random.bool(),
+            };
+            return Some((if is_against { !lit } else { lit }, 2));
+        }
+        let var = self.best_before(self.visible, state).or_else(|| self.best_before(self.vars.len(), state))?;
+        let ways = if state.store.has_bitset(var) { state.store.size(var) } else { 2 };
+        let mut best = (self.pick_branch(&state.store, var), ways);
+        if self.order == VarOrder::Scarcest {
+            for member in state.network.covers.iter().map(|&member| &state.network.members[member]) {
+                state.work += u64::from(member.cost);
+                if let Some((lit, places)) = member.propagator.scarcest(&state.store)
+                    && places <= best.1
+                    && self.is_visible[lit.var.index()]
+                {
+                    best = (lit, places);
+                }
+            }
+        }
+        Some(best)
     }
 
     #[inline]
@@ -127,10 +165,10 @@ impl Brancher {
                 self.settled += 1;
                 continue;
             }
-            let score = match self.strategy.vars {
+            let score = match self.order {
                 VarOrder::Weighted => store.size(var) as f32 / self.weights[var.index()],
                 _ if model.role(var) != Role::Answer => 1e20 * (store.size(var) as f32).min(1e9),
-                VarOrder::Smallest => store.size(var) as f32,
+                VarOrder::Smallest | VarOrder::Scarcest | VarOrder::Relaxed => store.size(var) as f32,
                 VarOrder::Given => 0.0,
             };
             if (score, Some(var)) < best {
@@ -146,10 +184,10 @@ impl Brancher {
 
     /// The branch to take first: one value, or half of a domain that has no bitset.
     #[inline]
-    pub fn pick_branch(&mut self, store: &Store, var: IntVar) -> Lit {
+    fn pick_branch(&mut self, store: &Store, var: IntVar) -> Lit {
         let (min, max) = store.bounds(var);
         let greedy = if self.prefers_high[var.index()] { max } else { min };
-        let value = match (self.strategy.values, self.guide.get(var.index())) {
+        let value = match (self.values, self.guide.get(var.index())) {
             (ValueOrder::Guided, Some(&value)) if store.contains(var, value) && self.random.u8(..) >= 16 => value,
             (ValueOrder::Greedy | ValueOrder::Guided, _) => greedy,
             (ValueOrder::Random, _) => store.next_value(var, self.random.i64(min..=max)),

@@ -1,10 +1,14 @@
 //! Depth-first search: choosing branches, one thread's walk, and sharing a tree among threads.
 
 mod brancher;
+mod counter;
+mod estimate;
 mod pool;
+mod task;
 mod team;
 mod worker;
 
-pub use brancher::{Brancher, Strategy, ValueOrder, VarOrder};
-pub use team::{Team, in_parallel};
-pub use worker::{Goal, Halt, Task, Worker};
+pub use brancher::{Brancher, ValueOrder, VarOrder};
+pub use task::{Goal, Task};
+pub use team::{SPELL, Team, in_parallel};
+pub use worker::{Halt, Worker};

@@ -1,47 +1,11 @@
 //! One thread's depth-first walk, which can be paused and can give subtrees away.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use num_bigint::BigUint;
-
-use super::Brancher;
+use super::counter::Counter;
 use super::pool::{Job, Pool};
+use super::{Brancher, Goal, Task, VarOrder};
 use crate::backend::backtrack::state::{Setback, State};
-use crate::model::{Lit, Role, Test, Value};
-use crate::search::{Control, Ending, Flow, Incumbent, Sink, Stat};
-
-/// What to do with solutions.
-#[derive(Clone, Copy)]
-pub enum Goal<'a> {
-    List(Sink<'a>),
-    Count,
-    Improve(&'a Incumbent<'a>),
-}
-
-/// What all the workers on one problem have in common.
-pub struct Task<'a> {
-    pub goal: Goal<'a>,
-    pub control: &'a Control,
-    /// The dead ends that workers have reported.
-    conflicts: Arc<AtomicU64>,
-}
-
-impl<'a> Task<'a> {
-    pub fn new(goal: Goal<'a>, control: &'a Control) -> Self {
-        Self { goal, control, conflicts: Arc::default() }
-    }
-
-    /// The same task, with the same effort to spend, under another control.
-    pub fn under(&self, control: &'a Control) -> Self {
-        Self { goal: self.goal, control, conflicts: self.conflicts.clone() }
-    }
-
-    /// The dead ends that may still be met.
-    fn effort_left(&self) -> u64 {
-        self.control.effort().map_or(u64::MAX, |effort| effort.saturating_sub(self.conflicts.load(Relaxed)))
-    }
-}
+use crate::model::{Lit, Role, Value};
+use crate::search::{Ending, Flow, Stat};
 
 /// Why a walk returned. Of two threads' reasons, the greater is the team's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,8 +57,6 @@ struct Step {
 pub struct Worker<'a> {
     pub state: State<'a>,
     pub brancher: Brancher,
-    /// No cost above this is wanted, whatever the incumbent's.
-    pub cost_cap: Value,
     /// The way to the subtree being walked.
     path: Vec<Lit>,
     steps: Vec<Step>,
@@ -104,9 +66,9 @@ pub struct Worker<'a> {
     node: Option<Result<(), Setback>>,
     /// The estimated part of the whole tree that has been searched since this was last taken.
     pub covered: f64,
-    pub solutions: u64,
-    /// Solutions that were counted by multiplying.
-    pub multiplied: BigUint,
+    /// The solutions met, each of which may stand for many.
+    pub leaves: u64,
+    pub counter: Counter,
     pub conflicts: u64,
     nodes: u64,
     answer: Vec<Value>,
@@ -117,19 +79,22 @@ impl<'a> Worker<'a> {
         Self {
             brancher: Brancher::new(&state),
             state,
-            cost_cap: Value::MAX,
             path: Vec::new(),
             steps: Vec::new(),
             factors: Vec::new(),
             share: 0.0,
             node: None,
             covered: 0.0,
-            solutions: 0,
-            multiplied: BigUint::ZERO,
+            leaves: 0,
+            counter: Counter::default(),
             conflicts: 0,
             nodes: 0,
             answer: Vec::new(),
         }
+    }
+
+    pub fn set_order(&mut self, order: VarOrder) {
+        (self.brancher.order, self.state.is_relaxing) = (order, order == VarOrder::Relaxed);
     }
 
     /// Gives up the subtree and goes back to the root.
@@ -154,12 +119,8 @@ impl<'a> Worker<'a> {
         (self.path, self.factors, self.share) = (job.path, job.factors, job.share);
     }
 
-    /// Walks on for about this much work, or this many dead ends.
-    pub fn walk(&mut self, task: &Task, work: u64, conflicts: u64) -> Halt {
-        self.walk_sharing(task, work, conflicts, None)
-    }
-
-    pub(super) fn walk_sharing(&mut self, task: &Task, work: u64, conflicts: u64, pool: Option<&Pool>) -> Halt {
+    /// Walks on for about this much work, or this many dead ends. It gives subtrees to a pool that wants them.
+    pub fn walk(&mut self, task: &Task, work: u64, conflicts: u64, pool: Option<&Pool>) -> Halt {
         let before = self.conflicts;
         let last_work = self.state.work.saturating_add(work);
         let last_conflict = before.saturating_add(conflicts.min(task.effort_left()).max(1));
@@ -186,7 +147,7 @@ impl<'a> Worker<'a> {
                 self.give_away(pool);
             }
         };
-        task.conflicts.fetch_add(self.conflicts - before, Relaxed);
+        task.spend_effort(self.conflicts - before);
         task.control.monitor().add(Stat::Conflicts, self.conflicts - before);
         task.control.monitor().add(Stat::Nodes, std::mem::take(&mut self.nodes));
         if halt == Halt::Paused && task.effort_left() == 0 { Halt::Stopped } else { halt }
@@ -195,7 +156,7 @@ impl<'a> Worker<'a> {
     /// Takes the first branch below the current node, or deals with the solution that it is.
     #[inline]
     fn descend(&mut self, task: &Task) -> Flow {
-        let Some(var) = self.brancher.pick_var(&mut self.state) else {
+        let Some((lit, ways)) = self.brancher.pick(&mut self.state) else {
             self.report(task)?;
             // One witness is enough, so the other values of hidden variables are not tried.
             while self.steps.last().is_some_and(|step| self.is_hidden(step)) {
@@ -204,14 +165,13 @@ impl<'a> Worker<'a> {
             self.backtrack(task);
             return Flow::Continue(());
         };
-        let size = self.state.store.size(var);
+        let var = lit.var;
         let is_counted = matches!(task.goal, Goal::Count) && self.state.network.model.role(var) != Role::Hidden;
         let (lit, kind, share) = if is_counted && self.state.is_free(var) {
-            self.factors.push(size);
+            self.factors.push(self.state.store.size(var));
             (var.is(self.state.store.min(var)), Kind::Free, self.share)
         } else {
-            let lit = self.brancher.pick_branch(&self.state.store, var);
-            (lit, Kind::Open, self.share / if lit.test == Test::Is { size as f64 } else { 2.0 })
+            (lit, Kind::Open, self.share / ways as f64)
         };
         self.steps.push(Step { lit, kind, settled: self.brancher.settled, shares: (share, self.share - share) });
         self.share = share;
@@ -238,7 +198,6 @@ impl<'a> Worker<'a> {
     #[inline]
     fn enter(&mut self, lit: Lit, task: &Task) {
         self.nodes += 1;
-        self.state.work += 16;
         self.node = Some(self.state.assume(lit, task.control));
     }
 
@@ -255,10 +214,9 @@ impl<'a> Worker<'a> {
     }
 
     #[inline]
-    fn limit_cost(&mut self, task: &Task) {
-        if let Goal::Improve(incumbent) = task.goal {
-            let better = incumbent.best().map_or(Value::MAX, |best| incumbent.sense().cost(best) - 1);
-            self.state.limit_cost(better.min(self.cost_cap));
+    pub(super) fn limit_cost(&mut self, task: &Task) {
+        if let Some(best) = task.best_cost() {
+            self.state.limit_cost(best - 1);
         }
     }
 
@@ -268,19 +226,15 @@ impl<'a> Worker<'a> {
 
     #[inline]
     fn report(&mut self, task: &Task) -> Flow {
+        self.leaves += 1;
         match task.goal {
             Goal::Count => {
-                let sum = self.factors.iter().try_fold(1, |product: u64, &factor| product.checked_mul(factor));
-                match sum.and_then(|product| product.checked_add(self.solutions)) {
-                    Some(sum) => self.solutions = sum,
-                    None => self.multiplied += self.factors.iter().product::<BigUint>(),
-                }
+                self.counter.add_product(&self.factors);
                 Flow::Continue(())
             }
             Goal::List(sink) => sink(self.answer()),
             Goal::Improve(incumbent) => {
-                self.solutions += 1;
-                self.brancher.follow(&self.state.store);
+                *task.guide() = self.state.network.model.vars().map(|var| self.state.store.min(var)).collect();
                 let score = incumbent.sense().cost(self.state.least_cost());
                 incumbent.offer(self.answer(), score)
             }
@@ -294,15 +248,30 @@ impl<'a> Worker<'a> {
         &self.answer
     }
 
-    /// Gives away the open branch nearest the root, which is likely the largest.
-    fn give_away(&mut self, pool: &Pool) {
+    /// Gives away the open branch nearest the root, which is likely the largest. Says whether there was one.
+    fn give_away(&mut self, pool: &Pool) -> bool {
         let open = self.steps.iter().position(|step| step.kind == Kind::Open);
-        let Some(depth) = open.filter(|&depth| !self.is_hidden(&self.steps[depth])) else { return };
+        let Some(depth) = open.filter(|&depth| !self.is_hidden(&self.steps[depth])) else { return false };
         self.steps[depth].kind = Kind::Given;
-        let step = self.steps[depth];
-        let path = self.path.iter().copied().chain(self.steps[..depth].iter().map(|step| step.lit)).chain([!step.lit]);
+        let mut job = self.job_at(depth, self.steps[depth].shares.1);
+        job.path.push(!self.steps[depth].lit);
+        pool.give(job);
+        true
+    }
+
+    /// Leaves all that is left of the subtree to the others.
+    pub(super) fn hand_over(&mut self, pool: &Pool) {
+        while self.give_away(pool) {}
+        if self.node.is_some() {
+            pool.give(self.job_at(self.steps.iter().take_while(|step| !self.is_hidden(step)).count(), self.share));
+        }
+        self.abandon();
+    }
+
+    /// The subtree below the first `depth` steps.
+    fn job_at(&self, depth: usize, share: f64) -> Job {
+        let path = self.path.iter().copied().chain(self.steps[..depth].iter().map(|step| step.lit)).collect();
         let deeper = self.steps[depth..].iter().filter(|step| step.kind == Kind::Free).count();
-        let factors = self.factors[..self.factors.len() - deeper].to_vec();
-        pool.give(Job { path: path.collect(), factors, share: step.shares.1 });
+        Job { path, factors: self.factors[..self.factors.len() - deeper].to_vec(), share }
     }
 }

@@ -1,0 +1,67 @@
+//! What is worked out before a search: stronger forms of some constraints, and the first domains.
+
+mod tabulate;
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::store::{Conflict, Narrowed, Store};
+use crate::model::{Constraint, Domain, IntVar, Linear, Model, Relation, Test, Value};
+
+/// No domain that spans more values than this has a bitset.
+const WIDEST_BITSET: Value = 1 << 16;
+/// The variables of a short equation have bitsets if none has more values than this.
+const SMALL_SUM: u64 = 1024;
+/// The bits that all many-word domains together may take.
+const BITSET_BUDGET: Value = 1 << 29;
+
+/// The first domains, and constraints that say the same within them as the model's do.
+pub fn presolve(model: &Model) -> Narrowed<(Store, Vec<Cow<'_, Constraint>>)> {
+    let mut domains = first_domains(model)?;
+    let constraints = tabulate::tabulate(model, &mut domains)?;
+    let (mut store, mut budget) = (Store::default(), BITSET_BUDGET);
+    for (domain, wants_holes) in domains.iter().zip(wanting_holes(model, &constraints, &domains)) {
+        let span = domain.max() - domain.min();
+        let with_holes = wants_holes && span < WIDEST_BITSET.min(budget);
+        budget -= if with_holes { span } else { 0 };
+        store.add_var(domain, with_holes);
+    }
+    Ok((store, constraints))
+}
+
+/// The model's domains, cut down to the indices of arrays and the ranges of tables.
+fn first_domains(model: &Model) -> Narrowed<Vec<Domain>> {
+    let mut domains = model.vars().map(|var| model.domain(var).clone()).collect_vec();
+    let mut narrow = |var: IntVar, domain: Domain| domains[var.index()] = domains[var.index()].intersection(&domain);
+    for constraint in model.constraints() {
+        match constraint {
+            Constraint::Element { index, options, .. } => narrow(*index, (0..options.len() as Value).into()),
+            Constraint::Table { vars, rows } => {
+                for (place, &var) in vars.iter().enumerate() {
+                    let column = rows.chunks(vars.len()).map(|row| row[place]);
+                    let (min, max) = column.minmax().into_option().ok_or(Conflict)?;
+                    narrow(var, (min..=max).into());
+                }
+            }
+            _ => {}
+        }
+    }
+    if domains.iter().any(Domain::is_empty) { Err(Conflict) } else { Ok(domains) }
+}
+
+/// Whether each variable can lose values from the middle of its domain.
+fn wanting_holes(model: &Model, constraints: &[Cow<Constraint>], domains: &[Domain]) -> Vec<bool> {
+    let makes_holes = |constraint: &Constraint| match constraint {
+        Constraint::Linear(Linear { relation: Relation::Equal, sum, .. }) => {
+            sum.terms().len() <= 3 && sum.terms().iter().all(|term| domains[term.1.index()].size() <= SMALL_SUM)
+        }
+        Constraint::Linear(Linear { relation: Relation::AtMost, .. }) | Constraint::Product { .. } => false,
+        _ => true,
+    };
+    let mut wanting = domains.iter().map(|domain| !domain.is_range()).collect_vec();
+    let constrained = constraints.iter().filter(|constraint| makes_holes(constraint)).flat_map(|found| found.vars());
+    let compared = model.clauses().flatten().filter(|lit| matches!(lit.test, Test::Is | Test::IsNot));
+    constrained.chain(compared.map(|lit| lit.var)).for_each(|var| wanting[var.index()] = true);
+    wanting
+}
