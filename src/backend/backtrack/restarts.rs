@@ -88,9 +88,9 @@ impl<'a> Diver<'a> {
         self.luby = if run & run.wrapping_neg() == length { (run + 1, 1) } else { (run, 2 * length) };
         self.last_conflict = self.worker.conflicts + SHORTEST_DIVE * length;
         self.dives += 1;
-        self.worker.set_order(if self.dives % 3 == 0 { order } else { VarOrder::Weighted });
+        self.worker.set_order(if self.dives.is_multiple_of(3) { order } else { VarOrder::Weighted });
         self.worker.brancher.values = ValueOrder::Random;
-        if matches!(task.goal, Goal::Improve(_)) && self.dives % 4 != 0 {
+        if matches!(task.goal, Goal::Improve(_)) && !self.dives.is_multiple_of(4) {
             self.worker.brancher.follow(&task.guide());
         }
         self.worker.restart(task);

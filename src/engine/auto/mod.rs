@@ -1,18 +1,28 @@
 //! The default way to search a model: the back end, or the race of them, that suits its shape and the task.
 
 mod fixed;
+mod ledger;
+mod price;
 mod race;
+mod rivals;
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use num_bigint::BigUint;
 
 use self::fixed::FixedModels;
+use self::ledger::Ledger;
+use self::price::Price;
 use self::race::{Turn, race};
+use self::rivals::Rivals;
 use crate::backend::{Backend, Backtrack, Sat, SatSolver};
 use crate::encode::Encoding;
 use crate::model::{Model, Symmetries};
 use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
 
-/// The dead ends that the backtracker may meet before anything is encoded. Most small puzzles end here.
+/// The dead ends that the backtracker may meet before symmetries are worked out. Most small puzzles end here.
 const FIRST_TRY: u64 = 200;
 
 /// Chooses among the back ends, uses the model's symmetries, and falls back on the backtracker.
@@ -42,28 +52,42 @@ impl Auto {
         model
     }
 
-    /// Runs `search` on the SAT solver, or on the backtracker if that fails.
-    fn sat_or_fallback(
-        &self,
-        control: &Control,
-        search: impl Fn(&dyn Backend, &Control) -> Result<Ending, Failure>,
-    ) -> Result<Ending, Failure> {
-        match credited(&*self.sat, control, &search) {
+    /// Runs a search on the SAT solver. `None`, with a note, if the solver cannot do it.
+    fn try_sat(&self, control: &Control, search: Search) -> Option<Result<Ending, Failure>> {
+        match credited(&*self.sat, control, search) {
             Err(failure @ (Failure::Refused(_) | Failure::Broken(_))) => {
                 control.monitor().note(format!("{} gave up, so backtrack was used: {failure}", self.sat.name()));
-                credited(&Backtrack, control, &search)
+                None
             }
-            result => result,
+            result => Some(result),
         }
+    }
+
+    /// Races `lead` on the backtracker against `rival` on the SAT solver, and the `others`.
+    fn contest(
+        &self,
+        model: &Model,
+        control: &Control,
+        [lead, rival]: [Search; 2],
+        others: &[Turn],
+    ) -> Result<Ending, Failure> {
+        let has_failed = AtomicBool::new(false);
+        let steady = |control: &Control| {
+            let result = if has_failed.load(Relaxed) { None } else { self.try_sat(control, rival) };
+            has_failed.store(result.is_none(), Relaxed);
+            result.unwrap_or(Ok(Ending::Stopped))
+        };
+        control.monitor().credit(Backtrack.name(), None);
+        let rivals = Rivals { steady: &steady, others, price: &|| Price::of(model) };
+        rivals.race(control, |backend, control| credited(backend, control, lead))
     }
 }
 
+/// One question, to be put to any back end.
+type Search<'a> = &'a (dyn Fn(&dyn Backend, &Control) -> Result<Ending, Failure> + Sync);
+
 /// Runs a search, and credits the back end if it is the one that finishes.
-fn credited(
-    backend: &dyn Backend,
-    control: &Control,
-    search: impl Fn(&dyn Backend, &Control) -> Result<Ending, Failure>,
-) -> Result<Ending, Failure> {
+fn credited(backend: &dyn Backend, control: &Control, search: Search) -> Result<Ending, Failure> {
     let ending = search(backend, control)?;
     if ending != Ending::Stopped || control.monitor().credited().is_none() {
         control.monitor().credit(backend.name(), None);
@@ -77,49 +101,51 @@ impl Backend for Auto {
     }
 
     fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        control.monitor().credit(Backtrack.name(), None);
-        Backtrack.enumerate(model, control, sink)
+        let ledger = Ledger::new(sink);
+        let lead: Search = &|backend, control| backend.enumerate(model, control, &|answer| ledger.for_lead(answer));
+        let rival: Search = &|backend, control| ledger.for_rival(|sink| backend.enumerate(model, control, sink));
+        self.contest(model, control, [lead, rival], &[])
     }
 
     fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        control.monitor().credit(Backtrack.name(), None);
-        Backtrack.count(model, control)
+        let most = Mutex::new(BigUint::ZERO);
+        let count: Search = &|backend, control| {
+            let Tally { count, ending } = backend.count(model, control)?;
+            // An unfinished count is a lower bound, so the greatest is the exact one if there is one.
+            let mut most = most.lock().unwrap_or_else(PoisonError::into_inner);
+            *most = count.max(std::mem::take(&mut *most));
+            Ok(ending)
+        };
+        let ending = self.contest(model, control, [count; 2], &[])?;
+        Ok(Tally { count: most.into_inner().unwrap_or_else(PoisonError::into_inner), ending })
     }
 
     fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
         // On clauses alone, learning beats propagation at every size.
         let only_clauses = model.constraints().is_empty();
-        if !only_clauses {
+        if !only_clauses && !self.symmetries.is_trivial() {
             let brief = control.with_threads(1).with_effort(FIRST_TRY);
-            let ending = credited(&Backtrack, &brief, |backend, control| backend.solve(model, control, sink))?;
+            let ending = credited(&Backtrack, &brief, &|backend, control| backend.solve(model, control, sink))?;
             if ending != Ending::Stopped {
                 return Ok(ending);
             }
         }
-        let reduced = std::sync::LazyLock::new(|| self.reduced(model));
-        let solve = |backend: &dyn Backend, control: &Control| backend.solve(&reduced, control, sink);
+        let reduced = LazyLock::new(|| self.reduced(model));
+        let solve: Search = &|backend, control| backend.solve(&reduced, control, sink);
         let fixed = FixedModels::new(model, &self.symmetries);
-        let by_symmetry = |control: &Control| fixed.try_each(&*self.sat, control, sink);
-        let by_learning = |control: &Control| self.sat_or_fallback(control, solve);
-        let by_propagation = |control: &Control| credited(&Backtrack, control, solve);
-        let mut turns: Vec<Turn> = Vec::new();
-        if !fixed.is_empty() {
-            turns.push(&by_symmetry);
+        let by_symmetry: Turn = &|control| fixed.try_each(&*self.sat, control, sink);
+        let others = if fixed.is_empty() { &[][..] } else { &[by_symmetry] };
+        if only_clauses {
+            let fallback = |control: &Control| credited(&Backtrack, control, solve);
+            race(&|control| self.try_sat(control, solve).unwrap_or_else(|| fallback(control)), others, control)
+        } else {
+            self.contest(model, control, [solve; 2], others)
         }
-        if !only_clauses {
-            turns.push(&by_propagation);
-        }
-        race(&by_learning, &turns, control)
     }
 
     fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
         let reduced = self.reduced(model);
-        let optimize = |backend: &dyn Backend, control: &Control| backend.optimize(&reduced, control, incumbent);
-        let ending = credited(&Backtrack, &control.with_threads(1).with_effort(FIRST_TRY), optimize)?;
-        if ending != Ending::Stopped {
-            return Ok(ending);
-        }
-        let by_propagation = |control: &Control| credited(&Backtrack, control, optimize);
-        race(&|control| self.sat_or_fallback(control, optimize), &[&by_propagation], control)
+        let optimize: Search = &|backend, control| backend.optimize(&reduced, control, incumbent);
+        self.contest(model, control, [optimize; 2], &[])
     }
 }

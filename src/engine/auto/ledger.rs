@@ -1,0 +1,97 @@
+//! Letting two searches list the same answers, of which each is passed on once.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rustc_hash::FxHashSet;
+
+use crate::search::{Ending, Failure, Flow, Sink, Value};
+
+/// The most answers that are remembered. A SAT solver is no match for the backtracker on more.
+const MOST_ANSWERS: usize = 1 << 14;
+/// The most numbers in all of them.
+const MOST_VALUES: usize = 1 << 22;
+
+type Answers = FxHashSet<Box<[Value]>>;
+
+/// Remembers answers until there are too many. Then the rival must stop, and the lead goes on in constant memory.
+pub(super) struct Ledger<'a> {
+    sink: Sink<'a>,
+    pages: Mutex<Pages>,
+    /// Once the ledger is full: the answers that the rival passed on and the lead had not yet met.
+    closed: OnceLock<Answers>,
+}
+
+#[derive(Default)]
+struct Pages {
+    lead: Answers,
+    rival: Answers,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(sink: Sink<'a>) -> Self {
+        Self { sink, pages: Mutex::default(), closed: OnceLock::new() }
+    }
+
+    /// The pages, unless they are full.
+    fn open(&self, answer: &[Value]) -> Option<MutexGuard<'_, Pages>> {
+        let mut pages =
+            self.closed.get().is_none().then(|| self.pages.lock().unwrap_or_else(PoisonError::into_inner))?;
+        if pages.lead.len() + pages.rival.len() >= MOST_ANSWERS.min(MOST_VALUES / answer.len().max(1)) {
+            self.closed.get_or_init(|| std::mem::take(&mut *pages).rival);
+        }
+        self.closed.get().is_none().then_some(pages)
+    }
+
+    /// Takes an answer from the search that will list them all, each once.
+    pub fn for_lead(&self, answer: &[Value]) -> Flow {
+        let is_new = match self.open(answer) {
+            Some(mut pages) => pages.lead.insert(answer.into()) && !pages.rival.remove(answer),
+            None => self.closed.get().is_none_or(|listed| !listed.contains(answer)),
+        };
+        if is_new { (self.sink)(answer) } else { Flow::Continue(()) }
+    }
+
+    /// Runs another search, which ends as stopped if the ledger fills up.
+    pub fn for_rival(&self, search: impl FnOnce(Sink) -> Result<Ending, Failure>) -> Result<Ending, Failure> {
+        if self.closed.get().is_some() {
+            return Ok(Ending::Stopped);
+        }
+        let is_cut_short = AtomicBool::new(false);
+        let ending = search(&|answer| {
+            let is_new =
+                |mut pages: MutexGuard<Pages>| !pages.lead.contains(answer) && pages.rival.insert(answer.into());
+            match self.open(answer).map(is_new) {
+                Some(true) => (self.sink)(answer),
+                Some(false) => Flow::Continue(()),
+                None => {
+                    is_cut_short.store(true, Relaxed);
+                    Flow::Break(())
+                }
+            }
+        })?;
+        Ok(if is_cut_short.into_inner() { Ending::Stopped } else { ending })
+    }
+}
+
+#[test]
+fn each_answer_is_passed_on_once_even_when_the_ledger_fills_up() {
+    for total in [100, 3 * MOST_ANSWERS as Value] {
+        let passed = Mutex::new(Vec::new());
+        let sink = |answer: &[Value]| {
+            passed.lock().unwrap().push(answer[0]);
+            Flow::Continue(())
+        };
+        let ledger = Ledger::new(&sink);
+        (0..50).for_each(|value| _ = ledger.for_lead(&[value]));
+        let ending = ledger.for_rival(|sink| {
+            let is_whole = (0..total).rev().all(|value| sink(&[value]).is_continue());
+            Ok(if is_whole { Ending::Exhausted } else { Ending::Enough })
+        });
+        assert_eq!(ending, Ok(if total == 100 { Ending::Exhausted } else { Ending::Stopped }));
+        (50..total).for_each(|value| _ = ledger.for_lead(&[value]));
+        let mut passed = passed.lock().unwrap();
+        passed.sort_unstable();
+        assert_eq!(*passed, Vec::from_iter(0..total));
+    }
+}
