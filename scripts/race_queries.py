@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Race the release build on the classics of instances/query against Gecode and CP-SAT.
 
-    scripts/race_queries.py [PROBLEM[=SIZE]...] [--solvers gordian gecode cpsat] [--seed 101]
+    scripts/race_queries.py [PROBLEM[=SIZE]...] [--solvers gordian cpsat] [--seed 101]
 
 The peers' models are in classics/ and classics_cpsat.py. They state the same constraints as the queries, and
-Gecode is also told how to search. Every solver may use every core. The peers' times leave out start-up and
-modelling, and ours is that of the whole process. Run this with a Python that has ortools; Gecode needs minizinc.
+Gecode is also told how to search. It runs on one thread and on every core, since either can be the faster. The
+peers' times leave out start-up and modelling, and ours is that of the whole process. Run this with a Python that
+has ortools; Gecode needs minizinc.
 """
 
 import argparse
@@ -20,12 +21,15 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
 from classics_cpsat import MODELS
 from ortools.sat.python import cp_model
 from race import PROGRAM, ROOT
+
+GECODE_MODELS = ROOT / "scripts/classics"
 
 Params = dict[str, object]
 
@@ -46,7 +50,7 @@ def random_items(size: int, rng: random.Random) -> Params:
 
 
 def random_clues(box: int, rng: random.Random) -> Params:
-    """A shuffled full grid, of which 45% is kept: about the hardest share."""
+    """A shuffled full grid, of which 54.5% is kept. For boxes of 6, it is far harder just below that."""
 
     def shuffled_lines() -> list[int]:
         return [band * box + line for band in rng.sample(range(box), box) for line in rng.sample(range(box), box)]
@@ -54,7 +58,7 @@ def random_clues(box: int, rng: random.Random) -> Params:
     n = box * box
     rows, columns, digits = shuffled_lines(), shuffled_lines(), rng.sample(range(1, n + 1), n)
     full = [[digits[(box * (r % box) + r // box + c) % n] for c in columns] for r in rows]
-    return {"box": box, "clues": [[digit * (rng.random() < 0.45) for digit in row] for row in full]}
+    return {"box": box, "clues": [[digit * (rng.random() < 0.545) for digit in row] for row in full]}
 
 
 @dataclass
@@ -68,12 +72,12 @@ PROBLEMS = {
     "queens": Problem("count", 13),
     "langford": Problem("count", 12),
     "costas": Problem("count", 11),
-    "all-interval": Problem("count", 13),
-    "golomb": Problem("solve", 10),
-    "magic-square": Problem("solve", 10),
-    "sudoku": Problem("solve", 5, random_clues),
-    "knapsack": Problem("solve", 50, random_items),
-    "coloring": Problem("solve", 45, random_graph),
+    "all-interval": Problem("count", 15),
+    "golomb": Problem("solve", 11),
+    "magic-square": Problem("solve", 18),
+    "sudoku": Problem("solve", 6, random_clues),
+    "knapsack": Problem("solve", 500, random_items),
+    "coloring": Problem("solve", 58, random_graph),
 }
 
 
@@ -95,15 +99,16 @@ def gordian(name: str, params: Params, limit: float) -> Result:
     return Result(seconds, str(summary.get("count", summary.get("objective", "solved"))) if finished else None)
 
 
-def gecode(name: str, params: Params, limit: float) -> Result:
+def gecode(name: str, params: Params, limit: float, threads: int) -> Result:
     counts = PROBLEMS[name].task == "count"
-    command = ["minizinc", "--solver", "gecode", "-s", "-p", str(os.cpu_count()), "-t", f"{limit * 1000:.0f}"]
+    command = ["minizinc", "--solver", "gecode", "-s", "-p", str(threads), "-t", f"{limit * 1000:.0f}"]
+    command += ["-I", str(GECODE_MODELS)]
     command += ["-a"] if counts else ["--output-objective", "--output-mode", "dzn"]
     with tempfile.TemporaryDirectory() as folder:
         data, silence = Path(folder, "data.json"), Path(folder, "silence.mzn")
         data.write_text(json.dumps(params))
         silence.write_text("output [];")
-        files = [str(path) for path in (ROOT / f"scripts/classics/{name}.mzn", silence, data)]
+        files = [str(path) for path in (GECODE_MODELS / f"{name}.mzn", silence, data)]
         output = subprocess.run(command + files, capture_output=True, text=True, check=True).stdout
     stats = dict(re.findall(r"%%%mzn-stat: (\w+)=(\S+)", output))
     optimum = re.findall(r"_objective = (-?\d+)", output)
@@ -135,11 +140,16 @@ def cpsat(name: str, params: Params, limit: float) -> Result:
     return Result(solver.wall_time, str(counter.count) if counts else optimum)
 
 
-SOLVERS = {"gordian": gordian, "gecode": gecode, "cpsat": cpsat}
+SOLVERS: dict[str, Callable[[str, Params, float], Result]] = {
+    "gordian": gordian,
+    "gecode": partial(gecode, threads=1),
+    "gecode-parallel": partial(gecode, threads=os.cpu_count() or 1),
+    "cpsat": cpsat,
+}
 
 
 def race(name: str, params: Params, solvers: list[str], limit: float) -> dict[str, Result]:
-    """Only the faster peer matters, so the second is cut off once it has lost."""
+    """Only the fastest peer matters, so each is cut off once it has lost."""
     results, peer_limit = {}, limit
     for solver in solvers:
         results[solver] = SOLVERS[solver](name, params, limit if solver == "gordian" else peer_limit)

@@ -5,4 +5,4 @@ array[1..n - 1] of var 1..n - 1: step;
 constraint forall(i in 1..n - 1)(step[i] = abs(note[i + 1] - note[i]));
 constraint alldifferent(note) :: bounds;
 constraint alldifferent(step) :: bounds;
-solve :: int_search(note, first_fail, indomain_split) satisfy;
+solve :: int_search(step ++ note, largest, indomain_max) satisfy;
