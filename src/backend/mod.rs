@@ -2,7 +2,11 @@
 
 mod backtrack;
 mod ilp;
+mod loose;
 mod sat;
+#[cfg(test)]
+mod tests;
+mod worker;
 
 pub use backtrack::Backtrack;
 pub(crate) use backtrack::{Outlook, Paced, cubes, stake};

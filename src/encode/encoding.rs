@@ -33,7 +33,7 @@ named! {
     IntEncoding {
         /// A variable for each value.
         Direct = "direct",
-        /// A variable for each "at most this value".
+        /// A variable for each "above this value".
         Order = "order",
         /// A variable for each binary digit.
         Log = "log",

@@ -1,5 +1,29 @@
-//! Models as clauses and as integer programs.
+//! Models as clauses and as integer programs, and the files that other solvers read.
 
+mod amo;
+mod assignment;
+mod cnf;
+mod comparison;
+mod encoder;
 mod encoding;
+mod format;
+mod halt;
+mod int;
+mod linear;
+mod narrow;
+mod plan;
+mod program;
+mod sum;
 
+pub(crate) use assignment::Assignment;
+pub(crate) use cnf::{Bit, Cnf, Size, clauses_in};
+pub(crate) use encoder::Encoder;
 pub use encoding::{AmoEncoding, Encoding, IntEncoding, SumEncoding};
+pub(crate) use format::{ClauseWriter, Key, Reply};
+pub use format::{Export, Format};
+pub use halt::Halt;
+pub(crate) use linear::Gauge;
+pub(crate) use program::{Affine, Program, Row};
+
+/// Holds any sum that a valid model's decomposition leads to.
+pub(crate) type Wide = i128;

@@ -15,6 +15,7 @@
 //! ```
 
 mod constraint;
+pub(crate) mod decompose;
 mod domain;
 mod leader;
 mod linear;

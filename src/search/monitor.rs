@@ -41,6 +41,7 @@ struct Log {
     stats: BTreeMap<Stat, u64>,
     notes: Vec<String>,
     credit: Option<Credit>,
+    is_unverified: bool,
 }
 
 impl Monitor {
@@ -85,6 +86,17 @@ impl Monitor {
     /// The notes so far.
     pub fn notes(&self) -> Vec<String> {
         self.log().notes.clone()
+    }
+
+    /// Records that the result rests on someone's claim, which nothing here has checked.
+    pub fn take_on_trust(&self, claim: &str) {
+        self.note(format!("unverified: {claim}"));
+        self.log().is_unverified = true;
+    }
+
+    /// Whether the result rests on such a claim.
+    pub fn is_unverified(&self) -> bool {
+        self.log().is_unverified
     }
 
     /// Records who produced the result. The last call stands.

@@ -1,21 +1,29 @@
 //! Solving a model as clauses.
 
+#[cfg(feature = "cadical")]
+mod cadical;
+mod descent;
+mod external;
+mod process;
+mod run;
+mod solver;
+mod varisat;
+
+use std::path::PathBuf;
+
+pub use external::SolverCommand;
+use run::Run;
+use solver::{Calls, Solver};
+
 use super::Backend;
-use crate::encode::Encoding;
+use super::loose::Loose;
+use super::worker::Worker;
+use crate::encode::{Encoding, Halt};
 use crate::model::Model;
-use crate::search::{Control, Ending, Failure, Incumbent, Sink};
+use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
 
-/// A solver's command line. Make one with `parse`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SolverCommand(Vec<String>);
-
-impl std::str::FromStr for SolverCommand {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        Ok(Self(text.split_whitespace().map(String::from).collect()))
-    }
-}
+/// With more variables and clauses than this, a solver may take a noticeable time to stop.
+const MOST_PROMPT: u64 = 100_000;
 
 /// A program that decides clauses.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +41,21 @@ impl SatSolver {
     pub fn linked() -> Vec<Self> {
         cfg!(feature = "cadical").then_some(Self::Cadical).into_iter().chain([Self::Varisat]).collect()
     }
+
+    fn start(self, calls: Calls, control: Control) -> Result<Box<dyn Solver>, Halt> {
+        let refuse = |reason: &str| Err(Failure::Refused(reason.into()).into());
+        match self {
+            #[cfg(feature = "cadical")]
+            Self::Cadical => Ok(Box::new(cadical::Cadical::new(calls, control)?)),
+            #[cfg(not(feature = "cadical"))]
+            Self::Cadical => refuse("this build has no CaDiCaL; use varisat, or build with the `cadical` feature"),
+            Self::Varisat => Ok(Box::new(varisat::Varisat::new(calls, control)?)),
+            Self::External(_) if matches!(calls, Calls::One { proof: Some(_) }) => {
+                refuse("only cadical and varisat write proofs")
+            }
+            Self::External(command) => Ok(Box::new(external::External::new(command, control))),
+        }
+    }
 }
 
 /// The back end that encodes a model as clauses for a SAT solver.
@@ -40,12 +63,34 @@ impl SatSolver {
 pub struct Sat {
     solver: SatSolver,
     encoding: Encoding,
+    proof: Option<PathBuf>,
 }
 
 impl Sat {
     /// This solver on this encoding.
     pub fn new(solver: SatSolver, encoding: Encoding) -> Self {
-        Self { solver, encoding }
+        Self { solver, encoding, proof: None }
+    }
+
+    /// Makes [`Backend::solve`] write DRAT to a file. If there is no answer, that refutes the model's DIMACS export.
+    pub fn with_proof(self, path: impl Into<PathBuf>) -> Self {
+        Self { proof: Some(path.into()), ..self }
+    }
+
+    fn run(
+        &self,
+        model: &Model,
+        control: &Control,
+        calls: Calls,
+        task: impl FnOnce(&mut Run) -> Result<Ending, Halt>,
+    ) -> Result<Ending, Failure> {
+        let run = Run::new(model, self.encoding, control, |size| {
+            // Another program is never left behind, since we must end it before we end.
+            let is_linked = !matches!(self.solver, SatSolver::External(_));
+            let (solver, control) = (self.solver.clone(), control.clone());
+            Worker::new(is_linked && size.variables + size.clauses > MOST_PROMPT, move || solver.start(calls, control))
+        });
+        run.and_then(|mut run| task(&mut run)).or_else(Halt::ending)
     }
 }
 
@@ -58,11 +103,26 @@ impl Backend for Sat {
         }
     }
 
-    fn enumerate(&self, _: &Model, _: &Control, _: Sink) -> Result<Ending, Failure> {
-        Err(Failure::Refused(format!("{} is not connected yet", self.encoding)))
+    fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        self.run(model, control, Calls::One { proof: self.proof.clone() }, |run| {
+            let Some(answer) = run.next_answer()? else { return Ok(Ending::Exhausted) };
+            _ = sink(&answer);
+            Ok(Ending::Enough)
+        })
     }
 
-    fn optimize(&self, _: &Model, _: &Control, _: &Incumbent) -> Result<Ending, Failure> {
-        Err(Failure::Refused(format!("{} is not connected yet", self.encoding)))
+    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        let loose = Loose::of(model);
+        loose.enumerate(control, sink, |sink| self.run(model, control, Calls::Many, |run| run.list(&loose.tied, sink)))
+    }
+
+    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
+        let loose = Loose::of(model);
+        loose.count(|sink| self.run(model, control, Calls::Many, |run| run.list(&loose.tied, sink)))
+    }
+
+    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
+        let objective = model.objective().ok_or_else(|| Failure::Refused("the model has no objective".into()))?;
+        self.run(model, control, Calls::Many, |run| descent::optimize(run, objective, incumbent))
     }
 }

@@ -1,0 +1,85 @@
+//! CaDiCaL, linked in.
+
+use cadical_sys::{CaDiCal, Status, Terminator};
+
+use super::solver::{Calls, Solver, Verdict};
+use crate::encode::{Assignment, Bit, Halt};
+use crate::search::{Control, Failure};
+
+/// CaDiCaL takes seeds up to this.
+const SEEDS: u64 = 2_000_000_000;
+
+pub(super) struct Cadical {
+    solver: CaDiCal,
+    control: Control,
+    writes_proof: bool,
+}
+
+struct Watch(Control);
+
+impl Terminator for Watch {
+    fn terminated(&mut self) -> bool {
+        self.0.stopped()
+    }
+}
+
+impl Cadical {
+    pub fn new(calls: Calls, control: Control) -> Result<Self, Failure> {
+        let mut solver = CaDiCal::new();
+        if control.seed() != 0 {
+            // The seed alone changes little before the first random walk.
+            for (option, value) in [("seed", (control.seed() % SEEDS) as i32), ("shuffle", 1), ("shufflerandom", 1)] {
+                solver.set(option, value);
+            }
+        }
+        if let Calls::One { proof: Some(path) } = &calls {
+            solver.set("binary", 0);
+            if !path.to_str().is_some_and(|path| solver.trace_proof2(path)) {
+                return Err(Failure::Refused(format!("cannot write the proof to {}", path.display())));
+            }
+        }
+        solver.connect_terminator(Watch(control.clone()));
+        Ok(Self { solver, control, writes_proof: matches!(calls, Calls::One { proof: Some(_) }) })
+    }
+
+    fn effort_left(&self) -> Option<u64> {
+        self.control.effort().map(|effort| effort.saturating_sub(self.conflicts().unwrap_or(0)))
+    }
+}
+
+impl Solver for Cadical {
+    fn declare(&mut self, variables: u64) {
+        self.solver.resize(variables as i32);
+    }
+
+    fn add(&mut self, run: &[Bit]) {
+        run.iter().for_each(|bit| self.solver.add(bit.dimacs()));
+    }
+
+    fn solve(&mut self, assumption: Option<Bit>, patience: Option<u64>) -> Result<Verdict, Halt> {
+        if let Some(conflicts) = self.effort_left().into_iter().chain(patience).min() {
+            self.solver.limit("conflicts", conflicts.try_into().unwrap_or(i32::MAX));
+        }
+        if let Some(bit) = assumption {
+            self.solver.assume(bit.dimacs());
+        }
+        let status = self.solver.solve();
+        if self.writes_proof {
+            self.solver.flush_proof_trace(false);
+        }
+        match status {
+            Status::SATISFIABLE => Ok(Verdict::Satisfiable),
+            Status::UNSATISFIABLE => Ok(Verdict::Unsatisfiable),
+            Status::UNKNOWN if patience.is_none() || self.effort_left() == Some(0) => Err(Halt::Stopped),
+            Status::UNKNOWN => Ok(Verdict::Paused),
+        }
+    }
+
+    fn assignment(&mut self, variables: u64) -> Assignment {
+        (1..=variables as i32).map(|variable| self.solver.val(variable) == variable).collect()
+    }
+
+    fn conflicts(&self) -> Option<u64> {
+        self.solver.get_statistic_value("conflicts").try_into().ok()
+    }
+}

@@ -1,0 +1,182 @@
+//! Every back end and encoding against brute force, and the promises that all back ends make.
+
+mod random;
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use itertools::{Itertools, iproduct};
+use num_bigint::BigUint;
+
+use super::{Backend, Backtrack, Ilp, Sat, SatSolver};
+use crate::encode::{AmoEncoding, Encoding, IntEncoding, SumEncoding};
+use crate::model::{Constraint, Expr, Model, Role, Sense, Value, eq, ge, le};
+use crate::search::{Control, Ending, Failure, Flow, Incumbent, Tally, first_answer};
+
+/// Each back end, with the default encoding.
+fn backends() -> Vec<Box<dyn Backend>> {
+    let sats = SatSolver::linked().into_iter().map(|solver| Box::new(Sat::new(solver, Encoding::default())) as _);
+    sats.chain([Box::new(Ilp) as _, Box::new(Backtrack) as _]).collect()
+}
+
+fn answers(backend: &dyn Backend, model: &Model, control: &Control) -> Result<Vec<Vec<Value>>, Failure> {
+    let found = Mutex::new(Vec::new());
+    let ending = backend.enumerate(model, control, &|answer| {
+        found.lock().unwrap().push(answer.to_vec());
+        Flow::Continue(())
+    })?;
+    assert_eq!(ending, Ending::Exhausted);
+    Ok(found.into_inner().unwrap().into_iter().sorted().collect())
+}
+
+/// Lists, counts, solves and optimises, and asserts that each result is the expected one.
+fn compare(
+    backend: &dyn Backend,
+    model: &Model,
+    expected: &BTreeMap<Vec<Value>, Value>,
+    seed: u64,
+    label: &str,
+) -> Result<(), Failure> {
+    let control = Control::default().with_threads(1).with_seed(seed % 3);
+    let context = format!("{} {label}, seed {seed}: {model:?}", backend.name());
+    assert_eq!(answers(backend, model, &control)?, expected.keys().cloned().collect_vec(), "{context}");
+    if seed.is_multiple_of(4) {
+        assert_eq!(backend.count(model, &control)?, Tally::exact(expected.len()), "{context}");
+    }
+
+    let (answer, ending) = first_answer(|sink| backend.solve(model, &control, sink))?;
+    let is_right =
+        answer.map_or(expected.is_empty() && ending == Ending::Exhausted, |answer| expected.contains_key(&answer));
+    assert!(is_right, "{context}");
+
+    let sense = model.objective().unwrap().sense;
+    let optimum = expected.values().copied().min_by_key(|&score| sense.cost(score));
+    let on_improvement = |answer: &[Value], score| {
+        assert_eq!(expected.get(answer), Some(&score), "{context}");
+        Flow::Continue(())
+    };
+    let incumbent = Incumbent::new(sense, &control, &on_improvement);
+    let ending = backend.optimize(model, &control, &incumbent)?;
+    assert!(ending == Ending::Exhausted || incumbent.is_optimal(), "{context}");
+    assert_eq!(incumbent.best(), optimum, "{context}");
+    Ok(())
+}
+
+/// More seeds than usual are tried if `GORDIAN_SEEDS` names a multiple.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("GORDIAN_SEEDS").map_or(1, |multiple| multiple.parse().unwrap())
+}
+
+#[test]
+fn every_back_end_agrees_with_brute_force() {
+    let mut solvable = 0;
+    for seed in seeds(400) {
+        let model = random::model(seed, 1);
+        let expected = random::brute_force(&model);
+        solvable += u64::from(!expected.is_empty());
+        for backend in backends() {
+            compare(&*backend, &model, &expected, seed, "by default").unwrap();
+        }
+    }
+    assert!((seeds(200).end..seeds(390).end).contains(&solvable), "{solvable} models have a solution");
+}
+
+#[test]
+fn every_combination_of_encodings_agrees_with_brute_force() {
+    fn named_or_not<T: Copy>(all: &[T]) -> Vec<Option<T>> {
+        all.iter().copied().map(Some).chain([None]).collect()
+    }
+    let choices =
+        iproduct!(named_or_not(IntEncoding::ALL), named_or_not(AmoEncoding::ALL), named_or_not(SumEncoding::ALL));
+    let encodings = choices.map(|(int, amo, sum)| Encoding { int, amo, sum });
+    let contenders = iproduct!(encodings, SatSolver::linked()).collect_vec();
+    for (seed, (encoding, solver)) in seeds(2400).zip(contenders.iter().cycle()) {
+        let model = random::model(seed, [1, 1, 1, 37, 1, 1, 1 << 40][seed as usize % 7]);
+        let backend = Sat::new(solver.clone(), *encoding);
+        compare(&backend, &model, &random::brute_force(&model), seed, &encoding.to_string()).unwrap();
+    }
+}
+
+#[test]
+fn with_large_coefficients_only_ilp_may_refuse_and_none_is_wrong() {
+    let mut refusals = 0;
+    for (seed, scale) in seeds(200).zip([1000, 30_000, 249_999, 10_000_000, 1 << 45].into_iter().cycle()) {
+        let model = random::model(seed, scale);
+        let expected = random::brute_force(&model);
+        for backend in backends() {
+            if let Err(failure) = compare(&*backend, &model, &expected, seed, "by default") {
+                assert!(backend.name() == "ilp" && matches!(failure, Failure::Refused(_)), "seed {seed}: {failure}");
+                refusals += 1;
+            }
+        }
+    }
+    assert!(refusals > 0);
+}
+
+#[test]
+fn long_multiplication_finds_every_pair_of_factors() {
+    let mut model = Model::new();
+    let [x, y] = ["x", "y"].map(|name| model.int(name, -40..=40));
+    let product = model.derived(-1 << 30..=1 << 30);
+    model.require(Constraint::Product { left: x, right: y, result: product });
+    model.require(eq(product, -(29 * 37)));
+    model.all_different([x, product]);
+    model.clause([x.at_least(-30)]);
+    for backend in backends() {
+        let found = answers(&*backend, &model, &Control::default()).unwrap();
+        assert_eq!(found, [[-29, 37], [29, -37], [37, -29]], "{}", backend.name());
+    }
+}
+
+#[test]
+fn unconstrained_variables_are_multiplied_in() {
+    let mut model = Model::new();
+    let flags = (0..72).map(|_| model.var(Role::Answer, 0..=1)).collect_vec();
+    model.clause([flags[5].is(1), flags[40].is(1)]);
+    for backend in backends() {
+        assert_eq!(backend.count(&model, &Control::default()), Ok(Tally::exact(BigUint::from(3_u8) << 70)));
+    }
+}
+
+/// Market split (Cornuéjols and Dawande): small, and far beyond every back end.
+fn market_split() -> Model {
+    let (mut model, mut rng) = (Model::new(), fastrand::Rng::with_seed(1));
+    let flags = (0..70).map(|_| model.var(Role::Answer, 0..=1)).collect_vec();
+    for _ in 0..8 {
+        let weights = flags.iter().map(|_| rng.i64(1..100)).collect_vec();
+        let sum: Expr = weights.iter().zip(&flags).map(|(&weight, &flag)| weight * flag).sum();
+        model.require(eq(sum, weights.iter().sum::<Value>() / 2));
+    }
+    model.optimize(Sense::Minimize, flags.into_iter().sum::<Expr>());
+    model
+}
+
+#[test]
+fn a_time_limit_or_an_effort_stops_every_back_end_without_a_verdict() {
+    let model = market_split();
+    for backend in backends() {
+        let limited = Control::default().within(Duration::from_millis(50));
+        assert_eq!(backend.count(&model, &limited).unwrap().ending, Ending::Stopped, "{}", backend.name());
+        let weary = Control::default().with_effort(200);
+        assert_eq!(first_answer(|sink| backend.solve(&model, &weary, sink)), Ok((None, Ending::Stopped)));
+        let incumbent = Incumbent::new(Sense::Minimize, &weary, &|_, _| Flow::Continue(()));
+        assert_eq!(backend.optimize(&model, &weary, &incumbent), Ok(Ending::Stopped), "{}", backend.name());
+    }
+}
+
+#[test]
+fn an_optimum_among_many_booleans_is_found_and_proved() {
+    // Covering a cycle of 31 takes 16 of its vertices.
+    let mut model = Model::new();
+    let flags = (0..31).map(|_| model.var(Role::Answer, 0..=1)).collect_vec();
+    flags.iter().circular_tuple_windows().for_each(|(&a, &b)| model.require(ge(a + b, 1)));
+    model.require(le(flags[0], flags[1]));
+    model.optimize(Sense::Minimize, flags.into_iter().sum::<Expr>());
+    for backend in backends() {
+        let control = Control::default();
+        let incumbent = Incumbent::new(Sense::Minimize, &control, &|_, _| Flow::Continue(()));
+        let ending = backend.optimize(&model, &control, &incumbent).unwrap();
+        assert!(incumbent.best() == Some(16) && (ending == Ending::Exhausted || incumbent.is_optimal()));
+    }
+}

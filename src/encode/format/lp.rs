@@ -1,0 +1,156 @@
+//! CPLEX LP, in the part of it that GLPK and CBC both read.
+//!
+//! An answer variable keeps its name where that is legal. Every other name starts with `_`. The column `_one` is
+//! fixed at 1, and stands in where the format has no room for a constant.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Export;
+use crate::encode::{Affine, Halt, Program, Row, Wide};
+use crate::model::Sense;
+use crate::search::{Control, Failure, Stat};
+
+/// The most entries in a file.
+const MAX_ENTRIES: u64 = 50_000_000;
+/// Solvers read numbers as doubles, which hold every integer up to this.
+const MAX_EXACT: Wide = 1 << 53;
+/// Past this coefficient, a solver's usual tolerances amount to a whole unit.
+const MAX_SAFE_COEFFICIENT: Wide = 100_000;
+const TERMS_PER_LINE: usize = 8;
+const LONGEST_NAME: usize = 30;
+/// CBC fails on a long line, even in a comment.
+const LONGEST_COMMENT: usize = 200;
+const KEYWORDS: &str = "bin binaries binary bound bounds free gen general generals inf infinity int integer integers max \
+    maximise maximize maximum min minimise minimize minimum nan s semi semis sos st subject such that to";
+
+pub(super) fn write(export: &Export, out: &mut dyn Write, control: &Control) -> Result<(), Halt> {
+    let program = measure(export, control)?;
+    let mut file = File { out, names: Names::of(export) };
+    export.comments.iter().try_for_each(|comment| file.comment(comment))?;
+    for (var, name) in export.answer_names() {
+        file.comment(&format!("answer {} is {name}", file.names.0[&var.index()]))?;
+    }
+    file.objective(export, &program.cost)?;
+    writeln!(file.out, "Subject To\n _r0: _one = 1")?;
+    let mut rows = 0;
+    Program::new(export.model, MAX_ENTRIES, control, &mut |row| {
+        rows += 1;
+        file.row(rows, &row)
+    })?;
+    Ok(file.columns(&program)?)
+}
+
+/// The program's columns, if the file can state it exactly.
+fn measure(export: &Export, control: &Control) -> Result<Program, Halt> {
+    let (mut rows, mut coefficient, mut constant) = (0, 0, 0);
+    let mut look_at = |sum: &Affine| {
+        coefficient = sum.terms.iter().map(|(factor, _)| factor.abs()).fold(coefficient, Wide::max);
+        constant = sum.constant.abs().max(constant);
+    };
+    let program = Program::new(export.model, MAX_ENTRIES, control, &mut |row| {
+        rows += 1;
+        look_at(&row.sum);
+        Ok(())
+    })?;
+    look_at(&program.cost);
+    let ends = program.columns.iter().flat_map(|range| [range.start(), range.end()]).map(|&end| Wide::from(end).abs());
+    if ends.chain([coefficient, constant]).any(|number| number > MAX_EXACT) {
+        return Err(Failure::Refused("the program has a number past 2^53, the limit for LP files".into()).into());
+    }
+    if coefficient > MAX_SAFE_COEFFICIENT {
+        control
+            .monitor()
+            .note(format!("a coefficient is {coefficient}, so a floating-point solver may answer wrongly"));
+    }
+    control.monitor().add(Stat::Variables, program.columns.len() as u64);
+    control.monitor().add(Stat::Clauses, rows);
+    Ok(program)
+}
+
+/// The names of the answer variables' columns.
+struct Names(FxHashMap<usize, String>);
+
+impl Names {
+    fn of(export: &Export) -> Self {
+        let mut taken: FxHashSet<String> = KEYWORDS.split(' ').map(String::from).collect();
+        let names = export.answer_names().map(|(var, name)| {
+            let mut words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+            let plain = format!("{:.LONGEST_NAME$}", words.join("_"));
+            // After a coefficient, `e` could be read as an exponent.
+            let starts_well = plain.starts_with(|c: char| c.is_ascii_alphabetic() && !matches!(c, 'e' | 'E'));
+            let is_legal = starts_well && taken.insert(plain.to_lowercase());
+            (var.index(), if is_legal { plain } else { format!("_{}_{plain}", var.index() + 1) })
+        });
+        Self(names.collect())
+    }
+}
+
+struct File<'a> {
+    out: &'a mut dyn Write,
+    names: Names,
+}
+
+impl File<'_> {
+    fn comment(&mut self, text: &str) -> io::Result<()> {
+        let shown = &text[..text.floor_char_boundary(LONGEST_COMMENT)];
+        writeln!(self.out, "\\ {shown}{}", if shown == text { "" } else { "..." })
+    }
+
+    fn name(&mut self, column: usize) -> io::Result<()> {
+        match self.names.0.get(&column) {
+            Some(name) => write!(self.out, " {name}"),
+            None => write!(self.out, " _{}", column + 1),
+        }
+    }
+
+    fn terms(&mut self, terms: impl Iterator<Item = (Wide, usize)>) -> io::Result<()> {
+        for (place, (factor, column)) in terms.enumerate() {
+            let gap = if place > 0 && place % TERMS_PER_LINE == 0 { "\n  " } else { " " };
+            write!(self.out, "{gap}{} {}", if factor < 0 { '-' } else { '+' }, factor.abs())?;
+            self.name(column)?;
+        }
+        Ok(())
+    }
+
+    /// It names every answer variable, since CBC drops a column that occurs nowhere.
+    fn objective(&mut self, export: &Export, cost: &Affine) -> io::Result<()> {
+        let sense = export.model.objective().map_or(Sense::Minimize, |objective| objective.sense);
+        let (heading, sign) =
+            (if sense == Sense::Minimize { "Minimize" } else { "Maximize" }, Wide::from(sense.cost(1)));
+        write!(self.out, "{heading}\n _objective: {} _one", sign * cost.constant)?;
+        let scored = cost.terms.iter().map(|&(factor, column)| (sign * factor, column));
+        let answers = export.model.answer_vars().iter().map(|var| (0, var.index()));
+        self.terms(scored.chain(answers).unique_by(|&(_, column)| column))?;
+        writeln!(self.out)
+    }
+
+    fn row(&mut self, number: u64, Row { sum, is_equation }: &Row) -> io::Result<()> {
+        write!(self.out, " _r{number}:")?;
+        if sum.terms.is_empty() {
+            // A row with no terms is kept only when it is false.
+            return writeln!(self.out, " _one = 0");
+        }
+        self.terms(sum.terms.iter().copied())?;
+        writeln!(self.out, " {} {}", if *is_equation { "=" } else { "<=" }, -sum.constant)
+    }
+
+    fn columns(&mut self, program: &Program) -> io::Result<()> {
+        writeln!(self.out, "Bounds\n 0 <= _one <= 1")?;
+        for (column, range) in program.columns.iter().enumerate() {
+            write!(self.out, " {} <=", range.start())?;
+            self.name(column)?;
+            writeln!(self.out, " <= {}", range.end())?;
+        }
+        write!(self.out, "Generals\n _one")?;
+        for column in 0..program.columns.len() {
+            if column % TERMS_PER_LINE == 0 {
+                writeln!(self.out)?;
+            }
+            self.name(column)?;
+        }
+        writeln!(self.out, "\nEnd")
+    }
+}

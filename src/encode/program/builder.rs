@@ -1,0 +1,242 @@
+//! Turning constraints into rows.
+//!
+//! Each variable is an integer column. One whose values are asked about gets a binary column for each value, or if it
+//! is wide, one for each threshold that is asked about. A guard relaxes its row by just enough to make it harmless.
+
+use std::io;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Affine, Program, Row, Variable};
+use crate::encode::comparison::{Comparison, open_terms};
+use crate::encode::narrow::narrowed;
+use crate::encode::{Halt, Wide};
+use crate::model::decompose::{Primitives, is_dense, live_rows};
+use crate::model::{Constraint, Domain, IntVar, Linear, Lit, Model, Objective, Relation, Test, Value};
+use crate::search::Control;
+
+/// A range of more values than this gets a column for each only if all-different needs that.
+const MOST_ONE_HOT: u64 = 256;
+/// Entries made between looks at the control.
+const BATCH: u64 = 1 << 14;
+
+pub(super) fn build(
+    model: &Model,
+    limit: u64,
+    control: &Control,
+    emit: &mut dyn FnMut(Row) -> io::Result<()>,
+) -> Result<Program, Halt> {
+    let program = Program { columns: Vec::new(), cost: Affine::default(), variables: Vec::new() };
+    let mut builder = Builder { program, thresholds: FxHashMap::default(), entries: 0, limit, control, emit };
+    narrowed(model).into_iter().for_each(|domain| _ = builder.variable(domain));
+    for var in model.vars() {
+        if model.domain(var).is_empty() {
+            builder.clause(&[])?;
+        } else if !builder.domain(var).is_range() {
+            builder.one_hot(var)?;
+        }
+    }
+    model.clauses().try_for_each(|clause| builder.clause(clause))?;
+    model.constraints().iter().try_for_each(|constraint| builder.constraint(constraint))?;
+    if let Some(Objective { sense, sum }) = model.objective() {
+        let (terms, constant) = open_terms(sum, sense.cost(1), &builder);
+        builder.program.cost = builder.sum(&terms, constant);
+    }
+    Ok(builder.program)
+}
+
+struct Builder<'a> {
+    program: Program,
+    /// The binary column that says a wide variable is above a value.
+    thresholds: FxHashMap<(IntVar, Value), usize>,
+    entries: u64,
+    limit: u64,
+    control: &'a Control,
+    emit: &'a mut dyn FnMut(Row) -> io::Result<()>,
+}
+
+impl Builder<'_> {
+    fn variable(&mut self, domain: Domain) -> IntVar {
+        let Program { columns, variables, .. } = &mut self.program;
+        columns.push(domain.min()..=domain.max());
+        variables.push(Variable { domain, column: columns.len() - 1, one_hot: None });
+        IntVar::from_index(variables.len() - 1)
+    }
+
+    fn binaries(&mut self, count: u64) -> Result<Range<usize>, Halt> {
+        self.expect(count)?;
+        let first = self.program.columns.len();
+        self.program.columns.resize(first + count as usize, 0..=1);
+        Ok(first..self.program.columns.len())
+    }
+
+    fn sum(&self, terms: &[(Wide, IntVar)], constant: Wide) -> Affine {
+        Affine::new(terms.iter().map(|&(factor, var)| (factor, self.program.variables[var.index()].column)), constant)
+    }
+
+    fn row(&mut self, mut sum: Affine, is_equation: bool) -> Result<(), Halt> {
+        sum.terms.sort_unstable_by_key(|&(_, column)| column);
+        let same_column = sum.terms.chunk_by(|a, b| a.1 == b.1);
+        let merged = same_column.map(|group| (group.iter().map(|term| term.0).sum(), group[0].1));
+        let sum = Affine::new(merged.filter(|&(factor, _)| factor != 0), sum.constant);
+        let (least, most) = self.program.span(&sum);
+        if most <= 0 && (!is_equation || least == 0) {
+            return Ok(());
+        }
+        let (before, added) = (self.entries, sum.terms.len() as u64 + 1);
+        self.expect(added)?;
+        self.entries += added;
+        if before / BATCH != self.entries / BATCH && self.control.stopped() {
+            return Err(Halt::Stopped);
+        }
+        Ok((self.emit)(Row { sum, is_equation })?)
+    }
+
+    /// Requires `sum <= 0` when `guard` is 1, and nothing when it is 0 or less than that.
+    fn when(&mut self, guard: &Affine, sum: Affine) -> Result<(), Halt> {
+        let excess = self.program.span(&sum).1.max(0);
+        self.row(sum.plus(excess, guard).plus(-excess, &Affine::new([], 1)), false)
+    }
+
+    /// Columns of which exactly one is 1.
+    fn choice(&mut self, count: u64) -> Result<Range<usize>, Halt> {
+        let columns = self.binaries(count)?;
+        self.row(Affine::new(columns.clone().map(|column| (1, column)), -1), true)?;
+        Ok(columns)
+    }
+
+    /// Makes `var` equal the value that goes with the chosen column.
+    fn select(&mut self, var: IntVar, choice: Range<usize>, values: impl Iterator<Item = Value>) -> Result<(), Halt> {
+        // Counting from the least value keeps the coefficients small.
+        let least = Wide::from(self.domain(var).min());
+        let chosen = Affine::new(values.map(|value| Wide::from(value) - least).zip(choice), least);
+        self.row(chosen.plus(-1, &self.sum(&[(1, var)], 0)), true)
+    }
+
+    fn one_hot(&mut self, var: IntVar) -> Result<Range<usize>, Halt> {
+        if let Some(columns) = &self.program.variables[var.index()].one_hot {
+            return Ok(columns.clone());
+        }
+        let domain = self.domain(var).clone();
+        let columns = self.choice(domain.size())?;
+        self.select(var, columns.clone(), domain.values())?;
+        self.program.variables[var.index()].one_hot = Some(columns.clone());
+        Ok(columns)
+    }
+
+    /// A sum that is 1 when a range's variable is above `value`, and otherwise 0.
+    fn above(&mut self, var: IntVar, value: Value) -> Result<Affine, Halt> {
+        let (min, max) = (self.domain(var).min(), self.domain(var).max());
+        if !(min..max).contains(&value) {
+            return Ok(Affine::new([], (value < min).into()));
+        }
+        if max - min == 1 {
+            return Ok(self.sum(&[(1, var)], (-min).into()));
+        }
+        if let Some(&column) = self.thresholds.get(&(var, value)) {
+            return Ok(Affine::new([(1, column)], 0));
+        }
+        let column = self.binaries(1)?.start;
+        self.thresholds.insert((var, value), column);
+        self.when(&Affine::new([(1, column)], 0), self.sum(&[(-1, var)], Wide::from(value) + 1))?;
+        self.when(&Affine::new([(-1, column)], 1), self.sum(&[(1, var)], -Wide::from(value)))?;
+        Ok(Affine::new([(1, column)], 0))
+    }
+
+    /// A sum that is 1 when the literal holds, and otherwise 0.
+    fn truth(&mut self, lit: Lit) -> Result<Affine, Halt> {
+        let Lit { var, test, value } = lit;
+        let Variable { domain, one_hot, .. } = &self.program.variables[var.index()];
+        let (size, rank, present) = (domain.size(), domain.rank(value) as usize, domain.contains(value));
+        let by_value = one_hot.is_some() || (3..=MOST_ONE_HOT).contains(&size);
+        match test {
+            Test::IsNot | Test::AtMost => Ok(Affine::new([], 1).plus(-1, &self.truth(!lit)?)),
+            Test::Is if !present => Ok(Affine::default()),
+            Test::Is if by_value => Ok(Affine::new([(1, self.one_hot(var)?.start + rank)], 0)),
+            Test::Is => Ok(self.above(var, value - 1)?.plus(-1, &self.above(var, value)?)),
+            Test::Above if one_hot.is_none() => self.above(var, value),
+            Test::Above => {
+                Ok(Affine::new(self.one_hot(var)?.skip(rank + usize::from(present)).map(|column| (1, column)), 0))
+            }
+        }
+    }
+
+    /// How many of the literals hold.
+    fn count(&mut self, lits: &[Lit]) -> Result<Affine, Halt> {
+        lits.iter().try_fold(Affine::default(), |count, &lit| Ok(count.plus(1, &self.truth(lit)?)))
+    }
+
+    fn constraint(&mut self, constraint: &Constraint) -> Result<(), Halt> {
+        match constraint {
+            // A mix of the rows is both smaller and tighter than the clauses that say the same.
+            Constraint::Table { vars, rows } => {
+                let rows = live_rows(vars, rows, self);
+                let choice = self.choice(rows.len() as u64)?;
+                let mut columns = vars.iter().enumerate();
+                return columns
+                    .try_for_each(|(at, &var)| self.select(var, choice.clone(), rows.iter().map(|row| row[at])));
+            }
+            Constraint::AllDifferent(items) if is_dense(items.iter().map(|item| self.domain(item.var).size())) => {
+                // A new binary column has an entry here, and two that tie it to its variable.
+                let entries = |var: IntVar| match &self.program.variables[var.index()] {
+                    Variable { domain, one_hot: None, .. } if domain.size() > 2 => 3 * domain.size(),
+                    Variable { domain, .. } => domain.size() - 1,
+                };
+                self.expect(items.iter().map(|item| entries(item.var)).sum())?;
+                for item in items {
+                    if self.domain(item.var).size() > MOST_ONE_HOT {
+                        self.one_hot(item.var)?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        constraint.decompose(self)
+    }
+}
+
+impl Primitives for Builder<'_> {
+    type Halt = Halt;
+
+    fn domain(&self, var: IntVar) -> &Domain {
+        &self.program.variables[var.index()].domain
+    }
+
+    fn helper(&mut self, domain: Domain) -> Result<IntVar, Halt> {
+        Ok(self.variable(domain))
+    }
+
+    fn expect(&mut self, entries: u64) -> Result<(), Halt> {
+        let fits = self.entries.saturating_add(entries) <= self.limit;
+        if fits { Ok(()) } else { Err(Halt::too_large(self.limit, "entries in an integer program")) }
+    }
+
+    fn clause(&mut self, lits: &[Lit]) -> Result<(), Halt> {
+        let count = self.count(lits)?;
+        self.row(Affine::new([], 1).plus(-1, &count), false)
+    }
+
+    fn at_most_one(&mut self, lits: &[Lit]) -> Result<(), Halt> {
+        let count = self.count(lits)?;
+        self.row(Affine::new([], -1).plus(1, &count), false)
+    }
+
+    fn linear(&mut self, linear: &Linear) -> Result<(), Halt> {
+        let Some(comparison) = Comparison::reduce(linear, self)? else { return Ok(()) };
+        let guard = linear.guard.map_or(Ok(Affine::new([], 1)), |guard| self.truth(guard))?;
+        let gap = Wide::from(comparison.relation == Relation::NotEqual);
+        let under = self.sum(&comparison.terms, gap - comparison.bound);
+        let over = self.sum(&comparison.negated_terms(), gap + comparison.bound);
+        match comparison.relation {
+            Relation::AtMost => self.when(&guard, under),
+            Relation::Equal if linear.guard.is_none() => self.row(under, true),
+            Relation::Equal => self.when(&guard, under).and_then(|()| self.when(&guard, over)),
+            Relation::NotEqual => {
+                let is_under = Affine::new([(1, self.binaries(1)?.start)], 0);
+                self.when(&is_under, under)?;
+                self.when(&guard.plus(-1, &is_under), over)
+            }
+        }
+    }
+}
