@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::exit::{Error, Exit};
 use super::session::Job;
-use crate::engine::{Engine, Status};
+use crate::engine::{Outcome, Status};
 use crate::search::Value;
 
 /// The rules cap a `v` line at 4096 characters.
@@ -16,11 +16,11 @@ struct Solution {
     literals: Vec<Value>,
 }
 
-pub(super) fn solve(engine: &Engine, job: &Job) -> Result<Exit, Error> {
+pub(super) fn solve(job: &Job, search: impl FnOnce() -> Result<Outcome, Error>) -> Result<Exit, Error> {
     if job.family.name != "cnf" {
         return Err(Error::usage("--competition is for the cnf family; `gordian export` turns a puzzle into one"));
     }
-    let outcome = engine.solve(&*job.puzzle, &job.control)?;
+    let outcome = search()?;
     let (verdict, exit) = match outcome.status {
         Status::Solved | Status::Optimal => ("SATISFIABLE", Exit::CompetitionSatisfiable),
         Status::Impossible => ("UNSATISFIABLE", Exit::CompetitionUnsatisfiable),

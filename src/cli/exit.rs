@@ -32,6 +32,8 @@ pub(super) enum Error {
     Input(#[from] InputError),
     #[error(transparent)]
     Solver(#[from] Failure),
+    #[error("stopped before the output was complete")]
+    Stopped,
 }
 
 impl Error {
@@ -44,6 +46,7 @@ impl Error {
         match self {
             Self::Input(_) | Self::Solver(Failure::Refused(_)) => Exit::BadInput,
             Self::Solver(Failure::Broken(_) | Failure::Wrong(_)) => Exit::SolverWrong,
+            Self::Stopped => Exit::OutOfTime,
         }
     }
 
@@ -52,7 +55,7 @@ impl Error {
         let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         match self {
             Self::Input(error) => error.render(colored),
-            Self::Solver(failure) => InputError::new(failure.to_string()).render(colored),
+            Self::Solver(_) | Self::Stopped => InputError::new(self.to_string()).render(colored),
         }
     }
 }

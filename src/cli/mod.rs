@@ -5,7 +5,9 @@ mod check;
 mod competition;
 mod count;
 mod crosscheck;
+mod decode;
 mod exit;
+mod export;
 mod files;
 mod generate;
 mod list;
@@ -14,6 +16,8 @@ mod naming;
 mod options;
 mod printer;
 mod progress;
+mod proof;
+mod question;
 mod schema;
 mod session;
 mod shard;
@@ -58,6 +62,8 @@ enum Command {
     Unique(unique::Args),
     Check(check::Args),
     Crosscheck(crosscheck::Args),
+    Export(export::Args),
+    Decode(decode::Args),
     Generate(generate::Args),
     Merge(merge::Args),
     /// Show the families with their fields, the back ends and the encodings
@@ -80,6 +86,8 @@ impl Command {
             Self::Unique(args) => args.run(session),
             Self::Check(args) => args.run(session),
             Self::Crosscheck(args) => args.run(session),
+            Self::Export(args) => args.run(session),
+            Self::Decode(args) => args.run(session),
             Self::Generate(args) => args.run(session),
             Self::Merge(args) => args.run(session),
             Self::List => Ok(list::run(session)),

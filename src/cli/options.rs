@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::exit::Error;
-use crate::backend::{Backtrack, Ilp, Sat, SatSolver};
+use crate::backend::{Backtrack, Ilp, Sat, SatSolver, SolverCommand};
 use crate::encode::Encoding;
 use crate::engine::Engine;
 use crate::puzzle::Solutions;
@@ -71,11 +71,17 @@ pub(super) struct SolverOptions {
     /// Use a SAT solver on this encoding: any of int=…, amo=… and sum=…, with commas between (see `gordian list`)
     #[arg(long)]
     pub encoding: Option<Encoding>,
+    /// Run this SAT solver, without a shell. The DIMACS path replaces {input} or is appended; the answer is read from {output} if that is named, else from standard output
+    #[arg(long, value_name = "COMMAND", conflicts_with = "backend")]
+    pub solver: Option<SolverCommand>,
 }
 
 impl SolverOptions {
     /// The SAT solver that the options ask for, if they ask for one.
     pub fn sat_solver(&self) -> Result<Option<SatSolver>, Error> {
+        if let Some(command) = &self.solver {
+            return Ok(Some(SatSolver::External(command.clone())));
+        }
         match (self.backend, self.encoding) {
             (BackendName::Auto | BackendName::Ilp | BackendName::Backtrack, None) => Ok(None),
             (BackendName::Ilp | BackendName::Backtrack, Some(_)) => {
@@ -88,6 +94,15 @@ impl SolverOptions {
             #[cfg(not(feature = "cadical"))]
             (BackendName::Cadical, _) => Err(Error::usage("this build has no CaDiCaL; use --backend varisat")),
         }
+    }
+
+    /// The back end that writes a proof.
+    pub fn prover(&self) -> Result<Sat, Error> {
+        if matches!(self.backend, BackendName::Ilp | BackendName::Backtrack) {
+            return Err(Error::usage("--proof refutes clauses, so it needs a SAT back end: auto, cadical or varisat"));
+        }
+        let solver = self.sat_solver()?.unwrap_or_else(|| SatSolver::linked().swap_remove(0));
+        Ok(Sat::new(solver, self.encoding.unwrap_or_default()))
     }
 
     pub fn engine(&self) -> Result<Engine, Error> {

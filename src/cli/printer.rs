@@ -103,6 +103,17 @@ impl Printer {
     }
 }
 
+/// The error itself stays with the printer, and is reported once, when the session closes.
+impl Write for &Printer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.push(bytes).continue_value().map(|()| bytes.len()).ok_or(io::ErrorKind::BrokenPipe.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Printer::flush(self).continue_value().ok_or(io::ErrorKind::BrokenPipe.into())
+    }
+}
+
 impl State {
     fn flow(&self) -> Flow {
         if self.error.is_some() { Flow::Break(()) } else { Flow::Continue(()) }

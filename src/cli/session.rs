@@ -13,7 +13,7 @@ use super::naming::Named;
 use super::options::Common;
 use super::printer::Printer;
 use super::summary::Summary;
-use crate::puzzle::{Entry, Puzzle};
+use crate::puzzle::{Detail, Entry, Puzzle};
 use crate::search::{Control, Value};
 
 /// How often slow output is flushed and the progress bar redrawn.
@@ -143,6 +143,11 @@ impl Session {
 impl Job<'_> {
     pub fn out(&self) -> &Printer {
         self.session.out()
+    }
+
+    /// Prints the only answer, if there is one.
+    pub fn show(&self, answer: Option<&[Value]>) {
+        _ = answer.map(|answer| self.out().solution(&*self.puzzle, answer, Detail::Full));
     }
 
     /// Prints the solvers' notes and the summary, and gives the summary's exit.

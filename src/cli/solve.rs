@@ -9,6 +9,7 @@ use super::competition;
 use super::exit::{Error, Exit};
 use super::naming::InstanceArgs;
 use super::options::{SolverOptions, SymmetryOption};
+use super::proof::ProofOptions;
 use super::session::{Job, Session};
 use super::shard::{ShardOption, Stamp, Task};
 use super::summary::Summary;
@@ -50,6 +51,8 @@ pub(super) struct Args {
     /// For cnf: print as the SAT competition asks, and exit with 10 or 20
     #[arg(long, conflicts_with_all = ["all", "first", "all_optimal", "shard", "json", "svg"])]
     competition: bool,
+    #[command(flatten)]
+    proof: ProofOptions,
 }
 
 /// How a search ended, and the answer to draw.
@@ -62,11 +65,20 @@ impl Args {
             let stamp = self.shard.stamp(&named, &engine, self.symmetry.solutions());
             let job = self.shard.narrow(session.start(named)?);
             if self.competition {
-                return competition::solve(&engine, &job);
+                return competition::solve(&job, || match self.proof.decide(&self.solver, &job)? {
+                    Some((outcome, _)) => Ok(outcome),
+                    None => Ok(engine.solve(&*job.puzzle, &job.control)?),
+                });
             }
             let lists = self.all_optimal || (self.shows_each() && job.puzzle.sense().is_none());
-            let (summary, answer) =
-                if lists { self.list(&engine, &job, stamp)? } else { self.best(&engine, &job, stamp)? };
+            let (summary, answer) = match self.proof.decide(&self.solver, &job)? {
+                Some((outcome, summary)) => {
+                    job.show(outcome.answer.as_deref());
+                    (summary, outcome.answer)
+                }
+                None if lists => self.list(&engine, &job, stamp)?,
+                None => self.best(&engine, &job, stamp)?,
+            };
             let exit = job.finish(summary);
             job.draw(self.svg.as_deref(), answer.as_deref())?;
             Ok(exit)

@@ -28,6 +28,11 @@ impl Summary {
         Self::new("unknown", Exit::OutOfTime)
     }
 
+    /// A success whose output is a file, which must not end with a summary line.
+    pub fn unspoken() -> Self {
+        Self { exit: Exit::Yes, text: String::new(), fields: Map::new() }
+    }
+
     /// Adds words after the status in the text form.
     pub fn saying(mut self, words: impl AsRef<str>) -> Self {
         self.text += if self.text.contains(':') { "; " } else { ": " };
@@ -86,23 +91,34 @@ impl Summary {
         }
     }
 
+    /// Marks a verdict that rests on another program's word. A bare count stays bare, for the sake of scripts.
+    fn unverified(self) -> Self {
+        let is_bare_count = self.fields.get("count").is_some_and(|count| *count == self.text);
+        if is_bare_count { self } else { self.saying("unverified") }.with("verified", false)
+    }
+
     /// Prints the line. `details` is there when statistics are wanted.
-    pub fn print(self, out: &Printer, monitor: &Monitor, time: Duration, details: Option<Vec<String>>) -> Exit {
-        let credit = monitor.credited();
+    pub fn print(mut self, out: &Printer, monitor: &Monitor, time: Duration, details: Option<Vec<String>>) -> Exit {
+        if monitor.is_unverified() {
+            self = self.unverified();
+        }
+        let (credit, is_spoken) = (monitor.credited(), !self.text.is_empty());
         let run = Self { fields: Map::new(), exit: self.exit, text: String::new() }
             .with("backend", credit.map(|credit| credit.backend))
             .with("method", credit.and_then(|credit| credit.method))
             .with("seconds", time.as_micros() as f64 / 1e6)
             .fields;
         let stats = || monitor.stats().into_iter().map(|(stat, amount)| figure(stat, amount));
-        if out.is_json() {
+        if out.is_json() && is_spoken {
             let mut line = self.with("stats", details.is_some().then(|| stats().collect::<Json>()));
             line = line.with("details", details.filter(|details| !details.is_empty()));
             line.fields.extend(run);
             out.line(Json::Object(line.fields));
             return line.exit;
         }
-        out.line(self.text);
+        if is_spoken {
+            out.line(self.text);
+        }
         if let Some(details) = details {
             details.iter().for_each(|line| out.remark(line));
             for (name, value) in run.into_iter().chain(stats()) {

@@ -6,6 +6,7 @@ mod crosscheck;
 mod givens;
 mod listing;
 mod optimum;
+mod question;
 mod route;
 mod solve;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod unique;
 pub use auto::Auto;
 pub use crosscheck::{Agreement, Comparison, Finding, Run, contenders, crosscheck};
 pub use listing::Counted;
+pub use question::Question;
 pub use route::Engine;
 pub use solve::{Outcome, Status};
 pub use unique::Uniqueness;

@@ -34,7 +34,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn new(answer: Option<Vec<Value>>, ending: Ending) -> Self {
+    pub(super) fn new(answer: Option<Vec<Value>>, ending: Ending) -> Self {
         let status = match (&answer, ending) {
             (Some(_), _) => Status::Solved,
             (None, Ending::Exhausted) => Status::Impossible,
