@@ -1,5 +1,6 @@
 //! The puzzle families, and the registry that names them.
 
+mod hanging;
 mod mobile;
 mod queens;
 mod query;
@@ -9,6 +10,7 @@ use crate::puzzle::Entry;
 
 /// Every family, in the order that `gordian list` shows.
 pub const FAMILIES: &[Entry] = &[
+    Entry::of::<hanging::Fields>(),
     Entry::of::<mobile::Fields>(),
     Entry::of::<queens::Fields>(),
     Entry::of::<squares::Fields>(),
