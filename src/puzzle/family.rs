@@ -119,7 +119,7 @@ impl Entry {
         let known: Vec<_> = known.into_iter().flat_map(|fields| fields.keys().map(String::as_str)).collect();
         match instance.fields().keys().find(|name| !takes_any && !known.contains(&name.as_str())) {
             Some(name) => {
-                let error = instance.places().error(name, format!("{} has no field `{name}`", self.name));
+                let error = instance.places().error_on_name(name, format!("{} has no field `{name}`", self.name));
                 Err(error.help(format!("its fields are {}", known.join(", "))).suggest(name, known))
             }
             None => Ok(()),

@@ -86,6 +86,16 @@ impl Places {
         self.error_within(&[field.into()], message)
     }
 
+    /// An error that points at a field's name, which is the last thing so spelled before its value.
+    pub(super) fn error_on_name(&self, field: &str, message: String) -> InputError {
+        match self.0.get(field) {
+            Some((source, value)) if let Some(at) = source.text()[..value.start].rfind(field) => {
+                source.error(at..at + field.len(), message)
+            }
+            _ => self.error(field, message),
+        }
+    }
+
     /// An error that points inside a field. The path starts with the field's name.
     pub fn error_within(&self, path: &[Step], message: impl Into<String>) -> InputError {
         match path.split_first() {
