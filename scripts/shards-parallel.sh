@@ -33,9 +33,6 @@ fi
 echo "$shards $command" >"$folder/search"
 
 # Each shard takes one thread, and parallel runs one for each core. A failed shard is for merge to name.
-(
-    results=$(cd "$folder" && pwd)
-    seq "$shards" | parallel --joblog "$results/joblog" --resume-failed --results "$results/{}.json.out" "$@" \
-        "$command --json -p 1 --shard {}/$shards" >/dev/null
-) || true
-"$program" merge "$folder"/*.json.out
+seq "$shards" | parallel --joblog "$folder/joblog" --resume-failed --results "$folder/{}.result" "$@" \
+    "$command --json -p 1 --shard {}/$shards" >/dev/null || true
+"$program" merge "$folder"/*.result

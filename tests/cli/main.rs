@@ -1,4 +1,7 @@
 //! The program, run as a user runs it.
 
+mod commands;
+mod instances;
 mod query;
 mod run;
+mod shards;

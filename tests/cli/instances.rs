@@ -1,0 +1,51 @@
+//! Naming an instance, and the files that people save.
+
+use crate::run::{file, gordian, piped};
+
+const SIX: &str = "{\n  \"puzzle\": \"queens\",\n  \"size\": 6\n}\n";
+
+#[test]
+fn a_setting_overrides_the_file() {
+    assert_eq!(piped(SIX, &["count", "-", "size=5"]).exits(0).stdout, "10\n");
+}
+
+#[test]
+fn windows_encodings_give_the_same_result() {
+    let marked = format!("\u{feff}{}", SIX.replace('\n', "\r\n"));
+    let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [marked.into_bytes(), little, big] {
+        assert_eq!(piped(bytes, &["count", "-"]).exits(0).stdout, "4\n");
+    }
+}
+
+#[test]
+fn several_instances_each_get_a_result_and_the_worst_exit() {
+    let three = r#"[{"puzzle":"queens","size":3}, {"puzzle":"queens","size":0}, {"puzzle":"queens","size":4}]"#;
+    let run = piped(three, &["solve", "-", "--json"]).exits(2);
+    assert_eq!((&run.lines()[0]["status"], &run.summary()["status"]), (&"impossible".into(), &"solved".into()));
+}
+
+#[test]
+fn several_instances_get_a_picture_each() {
+    let folder = tempfile::tempdir().unwrap();
+    let two = file(&folder, "two.json", [SIX, SIX].concat());
+    gordian(&["solve", &two, "--svg", folder.path().join("board.svg").to_str().unwrap()]).exits(0);
+    assert!(folder.path().join("board-1.svg").exists() && folder.path().join("board-2.svg").exists());
+    piped(gordian(&["solve", &two]).stdout, &["check", &two]).exits(0);
+}
+
+#[test]
+fn errors_point_at_the_place() {
+    piped(SIX.replace("6", "6,"), &["solve", "-"]).refuses("standard input:4:1");
+    piped(SIX.replace("6", "\"six\""), &["solve", "-"]).refuses("standard input:3:11");
+    piped(SIX.replace("size", "sise"), &["solve", "-"]).refuses("did you mean `size`?");
+    piped(SIX.replace("6", "6, \"size\": 7"), &["solve", "-"]).refuses("`size` is given twice");
+    piped(SIX.replace("queens", "qeens"), &["solve", "-"]).refuses("did you mean `queens`?");
+    piped(SIX, &["solve", "squares", "-"]).refuses("this is a queens instance");
+    piped(b"{\"puzzle\": \"caf\xe9\"}", &["solve", "-"]).refuses("not UTF-8");
+    piped("[".repeat(100_000) + "{", &["solve", "-"]).refuses("JSON");
+    gordian(&["solve", "quens", "size=8"]).refuses("did you mean `queens`?");
+    gordian(&["solve", "queens", "size=1000000000000"]).refuses("size");
+    gordian(&["solve", "missing.json"]).refuses("cannot read missing.json");
+}
