@@ -16,6 +16,8 @@ use crate::puzzle::{Claim, Family, InputError, Instance, Places, Puzzle, Source,
 
 /// The furthest that a nail may stand from the origin, along either axis.
 const MAX_COORDINATE: f64 = 1e9;
+/// The least distance between two nails, as a share of the wall's width or height.
+const MIN_DISTANCE: f64 = 1e-4;
 
 /// Wind a cord round nails so that the picture falls exactly when a rule says.
 #[derive(Deserialize, JsonSchema)]
@@ -26,7 +28,7 @@ pub(in crate::puzzles) struct Fields {
     length: Option<usize>,
     /// Follow a recipe in place of searching: `chain`, `balanced` or `cnf`.
     construction: Option<Construction>,
-    /// Where each nail stands in the picture: `{"A": [0, 0], "B": [2, 1]}`. The default is a row.
+    /// Where each nail stands in the picture: `{"A": [0, 0], "B": [2, 1]}`, with y upwards. The default is a row.
     positions: Option<BTreeMap<String, [f64; 2]>>,
     /// Nails to pull in the report and the picture: `["A", "C"]` or `A,C`.
     removed: Option<Removed>,
@@ -121,14 +123,17 @@ fn read_positions(
     names: &Names,
     places: &Places,
 ) -> Result<Vec<Point>, InputError> {
+    let span = |axis: usize| given.values().map(|at| at[axis]).minmax().into_option().map_or(0.0, |(a, b)| b - a);
+    let nearest = (span(0).max(span(1)) * MIN_DISTANCE).max(1.0 / MAX_COORDINATE);
     let mut positions = vec![None; names.len()];
     for (name, &[x, y]) in given {
         let path = ["positions".into(), name.as_str().into()];
         let nail = find(name, &path, names, places)?;
+        let is_near = |other: Point| (other.0 - x).hypot(other.1 - y) < nearest;
         let fault = if x.abs().max(y.abs()) > MAX_COORDINATE {
             format!("a coordinate is past the limit of {MAX_COORDINATE}")
-        } else if let Some(other) = positions.iter().position(|&taken| taken == Some((x, y))) {
-            format!("{name} stands in the same place as {}", names.of(other))
+        } else if let Some(other) = positions.iter().position(|taken| taken.is_some_and(is_near)) {
+            format!("{name} stands in the same place as {}, or too near it to draw", names.of(other))
         } else if positions[nail].replace((x, y)).is_some() {
             format!("{} is given two positions", names.of(nail))
         } else {

@@ -13,6 +13,7 @@ mod fields;
 mod model;
 mod nails;
 mod parse;
+mod picture;
 mod rule;
 mod shape;
 mod symmetry;
@@ -52,7 +53,6 @@ struct Wall {
     rule: Rule,
     names: Names,
     /// By nail, if they do not stand in a row.
-    #[expect(dead_code)]
     positions: Option<Vec<Point>>,
     /// The nails to pull in the report and the picture.
     removed: Option<Nails>,
@@ -171,6 +171,10 @@ impl Puzzle for Hanging {
         text::write(letters_in(answer), &self.wall.names, &mut json);
         out.extend(json.bytes().chain(*br#""}"#));
         Ok(())
+    }
+
+    fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
+        picture::draw(&self.wall, &word_in(answer, self.wall.names.len()).filter(|word| !word.is_empty())?)
     }
 
     fn position_name(&self, position: usize) -> String {
