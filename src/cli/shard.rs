@@ -52,7 +52,7 @@ pub(super) struct Stamp {
 
 impl ShardOption {
     pub fn stamp(&self, named: &Named, engine: &Engine, which: Solutions) -> Option<Stamp> {
-        self.shard.map(|shard| Stamp { shard, which, auto: engine.name() == "auto", instance: named.to_json() })
+        self.shard.map(|shard| Stamp { shard, which, auto: engine.is_auto(), instance: named.to_json() })
     }
 
     pub fn narrow<'a>(&self, mut job: Job<'a>) -> Job<'a> {

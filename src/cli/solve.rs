@@ -121,7 +121,8 @@ impl Args {
     fn list(&self, engine: &Engine, job: &Job, stamp: Option<Stamp>) -> Result<Solved, Error> {
         let (puzzle, out) = (&*job.puzzle, job.out());
         let (shown, most, first) = (AtomicU64::new(0), self.first, OnceLock::new());
-        let mut counted = engine.enumerate(puzzle, self.symmetry.solutions(), &job.control, &|answer| {
+        let enumerate = if most.is_some() { Engine::enumerate_few } else { Engine::enumerate };
+        let mut counted = enumerate(engine, puzzle, self.symmetry.solutions(), &job.control, &|answer| {
             take_turn(&shown, most, || {
                 first.get_or_init(|| answer.to_vec());
                 out.solution(puzzle, answer, Detail::Brief)

@@ -1,5 +1,7 @@
 //! Listing and counting solutions: all of them, or the optimal ones where there is an objective.
 
+use rustc_hash::FxHashSet;
+
 use super::checked::Gate;
 use super::optimum::at_score;
 use super::{Engine, Status};
@@ -25,6 +27,45 @@ impl Engine {
         sink: Sink,
     ) -> Result<Counted, Failure> {
         self.among_optima(puzzle, control, |puzzle| self.list(puzzle, which, control, sink))
+    }
+
+    /// Like [`Engine::enumerate`], for a sink that wants only a few.
+    ///
+    /// `auto` starts with the solution that [`Engine::solve`] finds and its images, which can be far quicker.
+    pub fn enumerate_few(
+        &self,
+        puzzle: &dyn Puzzle,
+        which: Solutions,
+        control: &Control,
+        sink: Sink,
+    ) -> Result<Counted, Failure> {
+        if !self.is_auto() || which == Solutions::UpToSymmetry {
+            return self.enumerate(puzzle, which, control, sink);
+        }
+        self.among_optima(puzzle, control, |puzzle| {
+            let gate = Gate::new(puzzle);
+            gate.close(count_by_listing(|count| {
+                let deliver = |answer: &[Value]| {
+                    count(answer)?;
+                    sink(answer)
+                };
+                let found = self.solve(puzzle, control)?;
+                let Some(first) = found.answer else { return Ok(found.status.ending()) };
+                let (symmetries, mut given) = (puzzle.symmetries(), FxHashSet::default());
+                for answer in std::iter::once(first.clone()).chain(symmetries.others_in_class(&first)) {
+                    if control.stopped() {
+                        return Ok(Ending::Stopped);
+                    }
+                    if gate.admit(&answer, None).is_break() || deliver(&answer).is_break() {
+                        return Ok(Ending::Enough);
+                    }
+                    given.insert(answer);
+                }
+                let deliver_new =
+                    |answer: &[Value]| if given.contains(answer) { Flow::Continue(()) } else { deliver(answer) };
+                Ok(self.list(puzzle, which, control, &deliver_new)?.ending)
+            }))
+        })
     }
 
     /// Counts the solutions.

@@ -30,13 +30,18 @@ impl Engine {
         self.named.as_ref().map_or("auto", |backend| backend.name())
     }
 
+    /// Whether it is free to choose its method.
+    pub fn is_auto(&self) -> bool {
+        self.named.is_none()
+    }
+
     /// Tries a fast path, unless a back end was named.
     pub(super) fn try_fast<T>(
         &self,
         control: &Control,
         fast: impl FnOnce() -> Result<Option<T>, Failure>,
     ) -> Result<Option<T>, Failure> {
-        if self.named.is_some() {
+        if !self.is_auto() {
             return Ok(None);
         }
         let result = fast()?;

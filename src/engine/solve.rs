@@ -20,6 +20,17 @@ pub enum Status {
     Unknown,
 }
 
+impl Status {
+    /// How the search for a first solution ended.
+    pub(super) fn ending(self) -> Ending {
+        match self {
+            Self::Solved | Self::Optimal => Ending::Enough,
+            Self::Impossible => Ending::Exhausted,
+            Self::Unknown => Ending::Stopped,
+        }
+    }
+}
+
 /// The result of [`Engine::solve`]. Under a shard, it speaks of that shard alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {

@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
+use super::Engine;
 use super::checked::Gate;
-use super::{Engine, Status};
 use crate::puzzle::{Puzzle, Solutions};
 use crate::search::{Control, Ending, Failure, Flow, Tally, Value, first_answer};
 
@@ -33,8 +33,7 @@ impl Engine {
                     _ = other.map(|other| second.set(other));
                     ending
                 }
-                None if found.status == Status::Impossible => Ending::Exhausted,
-                None => Ending::Stopped,
+                None => found.status.ending(),
             };
             Ok(Tally { ending, ..Tally::exact(0u8) })
         })?;

@@ -76,20 +76,20 @@ impl Symmetries {
         })
     }
 
+    /// The other members of a solution's class, each once, made only as they are asked for.
+    pub fn others_in_class<'a>(&'a self, solution: &[Value]) -> impl Iterator<Item = Vec<Value>> + 'a {
+        let mut seen = FxHashSet::from_iter([solution.to_vec()]);
+        let mut unexpanded = vec![solution.to_vec()];
+        let unseen_images = move || {
+            let fresh: Vec<_> = self.images(&unexpanded.pop()?).filter(|image| seen.insert(image.clone())).collect();
+            unexpanded.extend(fresh.iter().cloned());
+            Some(fresh)
+        };
+        std::iter::from_fn(unseen_images).flatten()
+    }
+
     /// Whether a solution comes first, in dictionary order, among all its images.
     pub fn is_least(&self, solution: &[Value]) -> bool {
-        let mut seen = FxHashSet::from_iter([solution.to_vec()]);
-        let mut pending = vec![solution.to_vec()];
-        while let Some(member) = pending.pop() {
-            for image in self.images(&member) {
-                if *image < *solution {
-                    return false;
-                }
-                if seen.insert(image.clone()) {
-                    pending.push(image);
-                }
-            }
-        }
-        true
+        self.others_in_class(solution).all(|image| *solution < *image)
     }
 }

@@ -31,6 +31,8 @@ fn a_list_has_a_count_only_when_it_is_whole() {
     assert_eq!((all.solutions().iter().unique().count(), &all.summary()["count"]), (276, &"276".into()));
     let some = gordian(&["solve", "squares", "size=4", "-n", "5", "--json"]).exits(0);
     assert_eq!((some.solutions().len(), some.summary().get("count")), (5, None));
+    let too_many = gordian(&["solve", "queens", "size=7", "-n", "50", "--json"]).exits(0);
+    assert_eq!((too_many.solutions().iter().unique().count(), &too_many.summary()["count"]), (40, &"40".into()));
 }
 
 #[test]
