@@ -73,7 +73,7 @@ impl Engine {
         self.among_optima(puzzle, control, |puzzle| {
             if let Some(tally) = self.try_fast(control, || puzzle.fast_count(which, control))? {
                 Ok(tally)
-            } else if which == Solutions::All || puzzle.symmetries().is_trivial() {
+            } else if which == Solutions::All || (puzzle.symmetries().is_trivial() && puzzle.leaders().is_none()) {
                 self.on_model(puzzle, control, |backend, model, control| backend.count(&model, control))
             } else {
                 self.list(puzzle, which, control, &|_| Flow::Continue(()))
@@ -93,6 +93,10 @@ impl Engine {
                 return Ok(ending);
             }
             self.on_model(puzzle, control, |backend, mut model, control| {
+                if let Some(leads) = puzzle.leaders().filter(|_| which == Solutions::UpToSymmetry) {
+                    let sieve = |answer: &[Value]| if leads(answer) { deliver(answer) } else { Flow::Continue(()) };
+                    return backend.enumerate(&model, control, &sieve);
+                }
                 let symmetries = puzzle.symmetries();
                 if which == Solutions::All || symmetries.is_trivial() {
                     return backend.enumerate(&model, control, &deliver);

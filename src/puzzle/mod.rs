@@ -14,5 +14,5 @@ pub use error::{InputError, nearest};
 pub use family::{Entry, Family, Generator};
 pub use instance::{Instance, Places};
 pub use json::Step;
-pub use rules::{Detail, Fault, Judgement, Ladder, Puzzle, Solutions};
+pub use rules::{Detail, Fault, Judgement, Ladder, Leaders, Puzzle, Solutions};
 pub use source::Source;

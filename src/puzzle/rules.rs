@@ -39,6 +39,9 @@ pub enum Solutions {
     UpToSymmetry,
 }
 
+/// Says whether a solution is the one that stands for its class.
+pub type Leaders<'a> = Box<dyn Fn(&[Value]) -> bool + Sync + 'a>;
+
 /// An objective to minimise that changes the size of the model, as the length of a word does.
 pub trait Ladder {
     /// A score that no answer beats.
@@ -108,6 +111,11 @@ pub trait Puzzle: Send + Sync {
     /// The symmetries that map this instance to itself.
     fn symmetries(&self) -> Symmetries {
         Symmetries::default()
+    }
+
+    /// Picks one solution of each class, where no map of pairs describes the symmetries.
+    fn leaders(&self) -> Option<Leaders<'_>> {
+        None
     }
 
     /// Which way the objective improves, if there is one.
