@@ -1,10 +1,14 @@
 //! The puzzle families, and the registry that names them.
 
+mod cnf;
 mod hanging;
 mod mobile;
+mod necklace;
 mod queens;
 mod query;
 mod squares;
+#[cfg(test)]
+mod testing;
 
 use crate::puzzle::Entry;
 
@@ -14,7 +18,11 @@ pub const FAMILIES: &[Entry] = &[
     Entry::of::<mobile::Fields>(),
     Entry::of::<queens::Fields>(),
     Entry::of::<squares::Fields>(),
+    Entry::of::<necklace::pair::Fields>(),
+    Entry::of::<necklace::words::Fields>(),
+    Entry::of::<necklace::beads::Fields>(),
     Entry::of::<query::Fields>(),
+    Entry::of::<cnf::Fields>(),
 ];
 
 /// The family of this name, in any case.

@@ -2,6 +2,8 @@
 
 mod commands;
 mod instances;
+mod cnf;
+mod necklace;
 mod query;
 mod run;
 mod shards;

@@ -1,0 +1,158 @@
+//! A formula as a [`Puzzle`].
+
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use super::formula::{Assignment, Formula, variable_of};
+use super::witness::{Completion, complete, no_clause_is_false};
+use super::{answer, tally};
+use crate::model::{IntVar, Model};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Solutions};
+use crate::search::{Control, Ending, Failure, Shard, Sink, Tally, Value};
+
+/// Stands in an answer for a variable that the user left out.
+const MISSING: Value = -1;
+
+pub(super) struct Cnf {
+    formula: Formula,
+    warnings: Vec<String>,
+    /// The last whole solution seen. Its hidden values often suit the next answer, and save a search.
+    witness: Mutex<Option<Assignment>>,
+    /// For the searches of [`Puzzle::check`], which has no control of its own.
+    unlimited: LazyLock<Control>,
+}
+
+impl Cnf {
+    pub fn new(formula: Formula, warnings: Vec<String>) -> Self {
+        Self { formula, warnings, witness: Mutex::default(), unlimited: LazyLock::new(Control::default) }
+    }
+
+    fn project(&self, values: &Assignment) -> Vec<Value> {
+        self.formula.shown().map(|variable| values.0[variable].map_or(MISSING, Value::from)).collect()
+    }
+
+    /// Whether some solution has these values, or `None` if the control stopped first.
+    fn verdict(&self, values: &Assignment, control: &Control) -> Option<Result<(), Fault>> {
+        if let Some(variable) = self.formula.shown().find(|&variable| values.0[variable].is_none()) {
+            return Some(Err(Fault(format!("variable {} has no value", variable + 1))));
+        }
+        let plain = no_clause_is_false(&self.formula, values);
+        if plain.is_err() || !self.formula.hides_variables() || self.last_witness_suits(values) {
+            return Some(plain);
+        }
+        match complete(&self.formula, values, &control.with_own_monitor()) {
+            Ok(Completion::Found(whole)) => {
+                self.remember(whole);
+                Some(Ok(()))
+            }
+            Ok(Completion::Impossible) => Some(Err(Fault("no values of the hidden variables complete it".into()))),
+            Ok(Completion::Stopped) => None,
+            Err(failure) => Some(Err(Fault(format!("no values of the hidden variables were found: {failure}")))),
+        }
+    }
+
+    fn last_witness_suits(&self, values: &Assignment) -> bool {
+        let last = self.witness.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        last.is_some_and(|last| {
+            let merged = Assignment(values.0.iter().zip(last.0).map(|(given, hidden)| given.or(hidden)).collect());
+            self.formula.clauses().all(|clause| merged.satisfies(clause))
+        })
+    }
+
+    fn remember(&self, whole: Assignment) {
+        *self.witness.lock().unwrap_or_else(PoisonError::into_inner) = Some(whole);
+    }
+}
+
+impl Puzzle for Cnf {
+    /// Variable `i` of the file is the model's `i`-th, and is 1 when true.
+    fn model(&self) -> Result<Model, Failure> {
+        let mut model = Model::new();
+        for variable in 0..self.formula.variables {
+            model.var(self.formula.role(variable), 0..=1);
+        }
+        for clause in self.formula.clauses() {
+            model.clause(
+                clause.iter().map(|&literal| IntVar::from_index(variable_of(literal)).is((literal > 0).into())),
+            );
+        }
+        Ok(model)
+    }
+
+    fn check(&self, answer: &[Value]) -> Result<(), Fault> {
+        if answer.len() != self.formula.shown.len() {
+            return Err(Fault(format!("it has {} values for {} variables", answer.len(), self.formula.shown.len())));
+        }
+        let mut values = Assignment::empty(&self.formula);
+        for (variable, value) in self.formula.shown().zip(answer) {
+            values.0[variable] = (0..=1).contains(value).then_some(*value == 1);
+        }
+        self.verdict(&values, &self.unlimited).unwrap_or_else(|| Err(Fault("the check was stopped".into())))
+    }
+
+    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
+        Ok(self.project(&answer::read(&self.formula, claim)?))
+    }
+
+    /// Values given for hidden variables are part of the claim, so a solver's whole model needs no search.
+    fn judge(&self, claim: &Claim, control: &Control) -> Result<Judgement, InputError> {
+        let values = answer::read(&self.formula, claim)?;
+        Ok(Judgement { answer: self.project(&values), verdict: self.verdict(&values, control) })
+    }
+
+    fn write_text(&self, answer: &[Value], _: Detail, out: &mut String) {
+        answer::each_literal(&self.formula, answer, |literal| {
+            out.push_str(literal);
+            out.push(' ');
+        });
+        out.push_str("0\n");
+    }
+
+    fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
+        out.extend_from_slice(br#"{"literals":["#);
+        answer::each_literal(&self.formula, answer, |literal| {
+            out.extend_from_slice(literal.as_bytes());
+            out.push(b',');
+        });
+        out.pop_if(|last| *last == b',');
+        out.extend_from_slice(b"]}");
+        Ok(())
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn details(&self) -> Vec<String> {
+        let Formula { variables, shown, literals, ends } = &self.formula;
+        let (shown, clauses, literals) = (shown.len(), ends.len(), literals.len());
+        vec![format!("variables: {variables} ({shown} shown), clauses: {clauses}, literals: {literals}")]
+    }
+
+    fn position_name(&self, position: usize) -> String {
+        format!("variable {}", self.formula.shown[position] + 1)
+    }
+
+    /// Solving for the hidden variables too leaves the checker its witness, so nothing is solved twice.
+    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        if control.shard() != Shard::WHOLE {
+            return Ok(None);
+        }
+        Ok(Some(match complete(&self.formula, &Assignment::empty(&self.formula), control)? {
+            Completion::Found(whole) => {
+                let answer = self.project(&whole);
+                self.remember(whole);
+                _ = sink(&answer);
+                Ending::Enough
+            }
+            Completion::Impossible => Ending::Exhausted,
+            Completion::Stopped => Ending::Stopped,
+        }))
+    }
+
+    fn fast_count(&self, _: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
+        if control.shard() != Shard::WHOLE {
+            return Ok(None);
+        }
+        tally::count(&self.formula, control)
+    }
+}

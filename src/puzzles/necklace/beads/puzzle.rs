@@ -1,0 +1,143 @@
+//! Necklaces of beads as a [`Puzzle`]. An answer is each bead's colour, from 0.
+
+use num_bigint::BigUint;
+use serde::Deserialize;
+
+use super::spec::{Beads, MAX_LETTERS};
+use super::{burnside, walk};
+use crate::model::Model;
+use crate::puzzle::{Claim, Detail, Fault, InputError, Leaders, Puzzle, Solutions, Source};
+use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
+use crate::puzzles::necklace::rotation::{least_rotation, rotated};
+use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
+
+/// The longest necklace that a message spells out.
+const MOST_QUOTED: usize = 60;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    beads: String,
+}
+
+/// Reads letters of either case. Spaces, commas, quotes and brackets mean nothing.
+pub(super) fn read_beads(claim: &Claim) -> Result<Vec<Value>, InputError> {
+    let source = match claim.json()? {
+        Some(Written { beads }) => &Source::new("beads", beads),
+        None => claim.source(),
+    };
+    let marks = source.text().char_indices().filter(|&(_, c)| !c.is_whitespace() && !",;()[]{}\"'".contains(c));
+    let color = |(at, c): (usize, char)| match c.to_ascii_lowercase() {
+        letter @ 'a'..='z' => Ok(letter as Value - 'a' as Value),
+        _ => Err(source.error(at..at + 1, "this is not a colour").help("write the beads as letters, such as aab")),
+    };
+    marks.map(color).collect()
+}
+
+fn letter(&color: &Value) -> u8 {
+    b'a' + color as u8
+}
+
+impl Beads {
+    fn check_colors(&self, beads: &[Value]) -> Result<(), Fault> {
+        let colors = self.colors.min(MAX_LETTERS) as Value;
+        if let Some(place) = beads.iter().position(|color| !(0..colors).contains(color)) {
+            return Err(Fault(format!(
+                "bead {} is not a colour from a to {}",
+                place + 1,
+                letter(&(colors - 1)) as char
+            )));
+        }
+        for (color, &wanted) in (0..).zip(self.content.iter().flatten()) {
+            let found = beads.iter().filter(|&&bead| bead == color).count();
+            if found != wanted {
+                return Err(Fault(format!("it has {found} of colour {}, not {wanted}", letter(&color) as char)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Finds fault if some rotation of `reading` comes before the beads as they are written.
+fn none_is_less(beads: &[Value], reading: &[Value], how: &str) -> Result<(), Fault> {
+    let start = least_rotation(reading).start;
+    if rotated(reading, start).ge(beads) {
+        return Ok(());
+    }
+    let least: String = rotated(reading, start).take(MOST_QUOTED).map(|color| letter(color) as char).collect();
+    let more = if reading.len() > MOST_QUOTED { "…" } else { "" };
+    Err(Fault(format!("{how} it reads {least}{more}, which comes first in the alphabet")))
+}
+
+impl Puzzle for Beads {
+    fn model(&self) -> Result<Model, Failure> {
+        super::model::model(self)
+    }
+
+    fn check(&self, beads: &[Value]) -> Result<(), Fault> {
+        if beads.len() != self.length {
+            return Err(Fault(format!("its length is {}, not {}", beads.len(), self.length)));
+        }
+        self.check_colors(beads)?;
+        none_is_less(beads, beads, "rotated,")?;
+        if self.flip {
+            none_is_less(beads, &beads.iter().rev().copied().collect::<Vec<_>>(), "turned over,")?;
+        }
+        Ok(())
+    }
+
+    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
+        read_beads(claim)
+    }
+
+    fn write_text(&self, beads: &[Value], _: Detail, out: &mut String) {
+        out.extend(beads.iter().map(|color| char::from(letter(color))));
+        out.push('\n');
+    }
+
+    fn write_json(&self, beads: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
+        out.extend_from_slice(br#"{"beads":""#);
+        out.extend(beads.iter().map(letter));
+        out.extend_from_slice(br#""}"#);
+        Ok(())
+    }
+
+    fn draw(&self, beads: &[Value]) -> Option<svg::Document> {
+        let letters = beads.iter().map(|color| char::from(letter(color)).to_string());
+        let ring = (beads.len() <= MAX_BEADS).then(|| Ring {
+            beads: letters.collect(),
+            caption: String::new(),
+            marked: Some(0),
+        })?;
+        Some(ring::draw("A necklace", &[ring], self.check(beads).is_ok()))
+    }
+
+    fn position_name(&self, position: usize) -> String {
+        format!("bead {}", position + 1)
+    }
+
+    /// A renamed necklace must be rotated again to be a solution, so no map of pairs describes it.
+    fn leaders(&self) -> Option<Leaders<'_>> {
+        Some(Box::new(|beads| self.leads_renamings(beads)))
+    }
+
+    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        self.fast_enumerate(Solutions::All, control, sink)
+    }
+
+    fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        self.need_letters()?;
+        control.monitor().credit_method("prefixes of least rotations");
+        Ok(Some(walk::list(self, which, control, sink)))
+    }
+
+    /// A formula is too quick to share, so one shard has it all.
+    fn fast_count(&self, which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
+        if which == Solutions::UpToSymmetry {
+            self.need_letters()?;
+        }
+        control.monitor().credit_method("Burnside's lemma");
+        let count = if control.shard().owns(0) { burnside::count(self, which, control) } else { Some(BigUint::ZERO) };
+        Ok(Some(count.map_or(Tally { count: BigUint::ZERO, ending: Ending::Stopped }, Tally::exact)))
+    }
+}

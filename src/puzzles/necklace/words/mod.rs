@@ -1,0 +1,65 @@
+//! Find `group` different words of a list that are all one necklace.
+
+mod classes;
+mod list;
+mod model;
+mod puzzle;
+#[cfg(test)]
+mod tests;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::list::WordList;
+use self::puzzle::Words;
+use super::rotation::Moves;
+use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
+
+/// A list of words, some of which may be one necklace.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Fields {
+    /// The words: a list, or text with a word on each line.
+    words: Written,
+    /// How many different words to find (default 2).
+    group: Option<usize>,
+    /// Whether a word may also be read backwards.
+    #[serde(default)]
+    flip: bool,
+    /// Whether every ASCII letter of a word may also move one same distance round the alphabet.
+    #[serde(default)]
+    caesar: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = r#"expected a list of words in quotes, such as ["ab", "ba"]"#)]
+#[schemars(inline)]
+enum Written {
+    List(Vec<String>),
+    Lines(String),
+}
+
+impl Family for Fields {
+    const NAME: &str = "necklace-words";
+    const SUMMARY: &str = "Find different words of a list that are all one necklace";
+    const EXAMPLE: &str = r#"words='["stope","spot","pesto","topes"]' group=3"#;
+
+    fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
+        let group = self.group.unwrap_or(2);
+        if group == 0 {
+            return Err(places.error("group", "a group has at least one word"));
+        }
+        let list = match &self.words {
+            Written::List(words) => WordList::new(words.iter().map(String::as_str)),
+            Written::Lines(text) => WordList::new(text.split('\n').map(str::trim).filter(|line| !line.is_empty())),
+        };
+        if matches!(self.words, Written::Lines(_)) && list.len() == 1 && group > 1 {
+            let error = places.error("words", "this is just one word");
+            return Err(error.help(r#"put each word on a line of its own, or write a list such as ["ab", "ba"]"#));
+        }
+        Ok(Box::new(Words { list, group, moves: Moves { flip: self.flip, caesar: self.caesar } }))
+    }
+
+    fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
+        Ok(vec![Instance::of_text("words", source)])
+    }
+}

@@ -1,0 +1,171 @@
+//! A word list as a [`Puzzle`]. An answer is the indices of the group's words, rising.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::classes::classes;
+use super::list::WordList;
+use crate::model::Model;
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Solutions};
+use crate::puzzles::necklace::pour;
+use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
+use crate::puzzles::necklace::rotation::{Moves, altered};
+use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
+
+/// Stands in an answer for a word that is not in the list.
+const UNLISTED: Value = -1;
+
+pub(super) struct Words {
+    pub list: WordList,
+    pub group: usize,
+    pub moves: Moves,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    words: Vec<String>,
+}
+
+impl Words {
+    fn texts(&self, answer: &[Value]) -> impl Iterator<Item = String> {
+        answer.iter().map(|&index| self.list.text(index as usize))
+    }
+
+    /// The words of a claim with their indices, rising.
+    fn look_up(&self, claim: &Claim) -> Result<Vec<(Value, String)>, InputError> {
+        let words = claim.json()?.map_or_else(|| split_words(claim), |Written { words }| Ok(words))?;
+        let (indices, mut alphabet) = (self.list.indices(), self.list.alphabet.clone());
+        let mut index = |word: &str| indices.get(&*alphabet.read(word)).map_or(UNLISTED, |&index| index as Value);
+        Ok(words.into_iter().map(|word| (index(&word), word)).sorted().collect())
+    }
+
+    /// The shard's necklaces that have enough words.
+    fn classes(&self, control: &Control) -> Option<impl Iterator<Item = Vec<usize>>> {
+        control.monitor().credit_method("hashed least rotations");
+        let all = classes(&self.list, self.moves, self.group, control)?;
+        Some(all.into_iter().enumerate().filter(|&(part, _)| control.shard().owns(part)).map(|(_, class)| class))
+    }
+
+    fn are_one_necklace(&self, first: usize, second: usize) -> bool {
+        let (first, second) = (self.list.word(first), self.list.word(second));
+        let is_rotation = |turned: Vec<_>| {
+            let cut_at = |shift| second.starts_with(&turned[shift..]) && second.ends_with(&turned[..shift]);
+            turned.len() == second.len() && (0..=turned.len()).any(cut_at)
+        };
+        self.moves.all().any(|(flipped, distance)| is_rotation(altered(first, flipped, distance)))
+    }
+}
+
+fn separates_words(c: char) -> bool {
+    c.is_whitespace() || ",;()[]{}".contains(c)
+}
+
+/// Splits typed text into words. One in double quotes is read as in JSON, and may hold anything.
+fn split_words(claim: &Claim) -> Result<Vec<String>, InputError> {
+    let mut words = Vec::new();
+    let mut rest = claim.source().text().trim_start_matches(separates_words);
+    while !rest.is_empty() {
+        let (word, length) = if rest.starts_with('"') {
+            let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
+            let word = strings.next().and_then(Result::ok);
+            (word.ok_or_else(|| claim.source().error_on(rest, "this is not a word in quotes"))?, strings.byte_offset())
+        } else {
+            let length = rest.find(separates_words).unwrap_or(rest.len());
+            (rest[..length].to_string(), length)
+        };
+        words.push(word);
+        rest = rest[length..].trim_start_matches(separates_words);
+    }
+    Ok(words)
+}
+
+impl Puzzle for Words {
+    fn model(&self) -> Result<Model, Failure> {
+        super::model::model(self)
+    }
+
+    fn check(&self, answer: &[Value]) -> Result<(), Fault> {
+        if answer.len() != self.group {
+            return Err(Fault(format!("it is a group of {}, not of {}", answer.len(), self.group)));
+        }
+        if answer.iter().any(|index| !(0..self.list.len() as Value).contains(index)) || !answer.is_sorted() {
+            return Err(Fault("these are not words of the list, in its order".into()));
+        }
+        let indices = answer.iter().map(|&index| index as usize);
+        if let Some(repeated) = indices.clone().duplicates_by(|&index| self.list.word(index)).next() {
+            return Err(Fault(format!("{:?} is there twice", self.list.text(repeated))));
+        }
+        match indices.tuple_windows().find(|&(first, second)| !self.are_one_necklace(first, second)) {
+            Some((first, second)) => {
+                Err(Fault(format!("{:?} and {:?} are not one necklace", self.list.text(first), self.list.text(second))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
+        Ok(self.look_up(claim)?.into_iter().map(|(index, _)| index).collect())
+    }
+
+    fn judge(&self, claim: &Claim, _: &Control) -> Result<Judgement, InputError> {
+        let (answer, words): (Vec<_>, Vec<_>) = self.look_up(claim)?.into_iter().unzip();
+        let verdict = match answer.first() {
+            Some(&UNLISTED) => Err(Fault(format!("{:?} is not in the list", words[0]))),
+            _ => self.check(&answer),
+        };
+        Ok(Judgement { answer, verdict: Some(verdict) })
+    }
+
+    fn write_text(&self, answer: &[Value], _: Detail, out: &mut String) {
+        let is_plain = |word: &str| !word.is_empty() && !word.contains(|c| separates_words(c) || c == '"' || c < ' ');
+        let quote = |word: String| if is_plain(&word) { word } else { serde_json::Value::from(word).to_string() };
+        out.extend([&self.texts(answer).map(quote).join(" "), "\n"]);
+    }
+
+    fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
+        serde_json::to_writer(out, &Written { words: self.texts(answer).collect() })
+    }
+
+    fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
+        let words = answer.iter().map(|&index| usize::try_from(index).ok()).collect::<Option<Vec<_>>>()?;
+        let beads: usize = words.iter().map(|&index| self.list.word(index).len().max(1)).sum();
+        let ring = |&index: &usize| Ring {
+            beads: self.list.word(index).chunks(1).map(|symbol| self.list.alphabet.spell(symbol)).collect(),
+            caption: self.list.text(index),
+            marked: Some(0),
+        };
+        let rings = (1..=MAX_BEADS).contains(&beads).then(|| words.iter().map(ring).collect_vec())?;
+        Some(ring::draw("Words as necklaces", &rings, self.check(answer).is_ok()))
+    }
+
+    fn why_impossible(&self, control: &Control) -> Option<String> {
+        let largest = classes(&self.list, self.moves, 2, control)?.iter().map(Vec::len).max();
+        Some(
+            largest
+                .map_or("no two words are one necklace".into(), |size| format!("the largest group has {size} words")),
+        )
+    }
+
+    fn position_name(&self, position: usize) -> String {
+        format!("word {}", position + 1)
+    }
+
+    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        self.fast_enumerate(Solutions::All, control, sink)
+    }
+
+    fn fast_enumerate(&self, _: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        let groups = |class: Vec<usize>| class.into_iter().map(|index| index as Value).combinations(self.group);
+        Ok(Some(self.classes(control).map_or(Ending::Stopped, |classes| pour(classes.flat_map(groups), control, sink))))
+    }
+
+    fn fast_count(&self, _: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
+        let groups = |class: Vec<usize>| num_integer::binomial(BigUint::from(class.len()), self.group.into());
+        Ok(Some(match self.classes(control) {
+            Some(classes) => Tally::exact(classes.map(groups).sum::<BigUint>()),
+            None => Tally { count: BigUint::ZERO, ending: Ending::Stopped },
+        }))
+    }
+}
