@@ -11,6 +11,7 @@ mod worker;
 pub use backtrack::Backtrack;
 pub(crate) use backtrack::{Outlook, Paced, cubes, stake};
 pub use ilp::Ilp;
+pub(crate) use sat::Process;
 pub use sat::{Sat, SatSolver, SolverCommand};
 
 use crate::model::Model;

@@ -1,6 +1,7 @@
 //! The command line: arguments, printing and exit codes. A file for each command, and a few that they share.
 
 mod answers;
+mod bench;
 mod check;
 mod competition;
 mod count;
@@ -64,6 +65,9 @@ enum Command {
     Crosscheck(crosscheck::Args),
     Export(export::Args),
     Decode(decode::Args),
+    Bench(bench::Args),
+    #[command(name = bench::worker::COMMAND, hide = true)]
+    BenchWorker(bench::worker::Args),
     Generate(generate::Args),
     Merge(merge::Args),
     /// Show the families with their fields, the back ends and the encodings
@@ -88,6 +92,8 @@ impl Command {
             Self::Crosscheck(args) => args.run(session),
             Self::Export(args) => args.run(session),
             Self::Decode(args) => args.run(session),
+            Self::Bench(args) => args.run(session),
+            Self::BenchWorker(args) => args.run(session),
             Self::Generate(args) => args.run(session),
             Self::Merge(args) => args.run(session),
             Self::List => Ok(list::run(session)),

@@ -90,18 +90,18 @@ fn families_help() -> String {
     format!("the families are {}", FAMILIES.iter().map(|family| family.name).join(", "))
 }
 
-fn unknown_family(name: &str, error: impl FnOnce(String) -> InputError) -> InputError {
+pub(super) fn unknown_family(name: &str, error: impl FnOnce(String) -> InputError) -> InputError {
     let error = error(format!("there is no family or file called `{name}`")).help(families_help());
     error.suggest(name, FAMILIES.iter().map(|family| family.name))
 }
 
-fn is_setting(word: &str) -> bool {
+pub(super) fn is_setting(word: &str) -> bool {
     let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_');
     word.split_once('=').is_some_and(|(key, _)| is_key(key)) && !Path::new(word).is_file()
 }
 
 /// Whether a word was more likely meant as a family than as a path.
-fn is_bare_word(word: &Path) -> bool {
+pub(super) fn is_bare_word(word: &Path) -> bool {
     word != Path::new("-") && word.extension().is_none() && word.components().count() == 1 && !word.exists()
 }
 

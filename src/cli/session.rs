@@ -86,13 +86,24 @@ impl Session {
         Ok(Job { family: named.family, puzzle, control, session: self })
     }
 
-    /// The control for one piece of work. From now on Ctrl-C stops the search and not the process.
+    /// The limit that `-t` sets, or else the default.
+    pub fn time_limit(&self, default: Option<Duration>) -> Option<Duration> {
+        self.options.time_limit.map_or(default, |limit| limit.0)
+    }
+
+    /// The control for one piece of work.
     pub fn control(&self, default_limit: Option<Duration>) -> Control {
-        self.helpers.call_once(|| self.start_helpers());
-        let mut control = self.root.with_own_monitor();
-        if let Some(limit) = self.options.time_limit.map_or(default_limit, |limit| limit.0) {
-            control = control.within(limit.saturating_sub(self.began.get().elapsed()));
+        let control = self.unlimited_control();
+        match self.time_limit(default_limit) {
+            Some(limit) => control.within(limit.saturating_sub(self.began.get().elapsed())),
+            None => control,
         }
+    }
+
+    /// A control that ignores `-t`. From now on Ctrl-C stops the search and not the process.
+    pub fn unlimited_control(&self) -> Control {
+        self.helpers.call_once(|| self.start_helpers());
+        let control = self.root.with_own_monitor();
         self.out.progress().watch(&control);
         control
     }

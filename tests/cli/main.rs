@@ -2,6 +2,7 @@
 
 mod commands;
 mod instances;
+mod bench;
 mod cnf;
 mod necklace;
 mod query;

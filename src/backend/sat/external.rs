@@ -96,7 +96,7 @@ impl External {
         self.write_formula(&input)?;
         let mut command = self.command.filled_in(&input, &output, self.control.seed());
         command.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
-        let process = Process::start(command)
+        let mut process = Process::start(command)
             .map_err(|error| Failure::Refused(self.blame(&format!("could not be started: {error}"))))?;
         let status = process.wait(&self.control)?.ok_or(Halt::Stopped)?;
 

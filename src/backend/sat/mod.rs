@@ -12,6 +12,7 @@ mod varisat;
 use std::path::PathBuf;
 
 pub use external::SolverCommand;
+pub(crate) use process::Process;
 use run::Run;
 use solver::{Calls, Solver};
 

@@ -13,7 +13,7 @@ const SHORTEST_NAP: Duration = Duration::from_micros(200);
 const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 /// Dropping it kills the program, and on Unix whatever that has started.
-pub(super) struct Process(Child);
+pub(crate) struct Process(Child);
 
 impl Process {
     pub fn start(mut command: Command) -> io::Result<Self> {
@@ -32,7 +32,7 @@ impl Process {
     }
 
     /// How the program ended, or `None` if the control stopped first.
-    pub fn wait(mut self, control: &Control) -> io::Result<Option<ExitStatus>> {
+    pub fn wait(&mut self, control: &Control) -> io::Result<Option<ExitStatus>> {
         let started = Instant::now();
         loop {
             let status = self.0.try_wait()?;

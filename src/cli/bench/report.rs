@@ -1,0 +1,70 @@
+//! What one run found and what it cost.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::search::Value;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Status {
+    Solved,
+    Optimal,
+    Impossible,
+    /// The limit came first, though perhaps after an answer that is not proved best.
+    #[default]
+    Timeout,
+    /// The job is past one of the solver's limits.
+    Refused,
+    /// The solver died, ran out of memory or said nothing.
+    Crashed,
+    /// The solver gave an answer that failed the checker.
+    Wrong,
+}
+
+impl Status {
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Solved | Self::Optimal | Self::Impossible)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The result of one run. A figure that the solver does not have is `None`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub status: Status,
+    pub objective: Option<Value>,
+    pub bound: Option<Value>,
+    /// In decimal, and only if it is exact.
+    pub count: Option<String>,
+    pub at_least: Option<String>,
+    pub variables: Option<u64>,
+    pub clauses: Option<u64>,
+    pub conflicts: Option<u64>,
+    pub nodes: Option<u64>,
+    pub reading_seconds: Option<f64>,
+    pub encoding_seconds: Option<f64>,
+    pub solving_seconds: Option<f64>,
+    pub seconds: f64,
+    pub peak_bytes: Option<u64>,
+    pub note: Option<String>,
+}
+
+impl Report {
+    /// The time, if the run finished, and otherwise longer than any.
+    pub fn time_to_finish(&self) -> f64 {
+        if self.status.is_finished() { self.seconds } else { f64::INFINITY }
+    }
+
+    /// The time, or twice the limit if the run did not finish. With no limit, such a run has no score.
+    pub fn par2(&self, limit: Option<f64>) -> Option<f64> {
+        if self.status.is_finished() { Some(self.seconds) } else { limit.map(|limit| 2.0 * limit) }
+    }
+}
