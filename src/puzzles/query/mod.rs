@@ -22,7 +22,7 @@ mod witness;
 pub(super) use fields::Fields;
 
 use self::compiler::Compiled;
-use self::interpreter::Interpreter;
+use self::interpreter::{Interpreter, Output};
 use self::syntax::Query;
 use crate::model::Model;
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Source};
@@ -49,7 +49,7 @@ impl Program {
     }
 
     /// Each selected value after its label.
-    fn shown(&self, answer: &[Value]) -> impl Iterator<Item = (&str, interpreter::Output)> {
+    fn shown<'a>(&'a self, answer: &'a [Value]) -> impl Iterator<Item = (&'a str, Output)> {
         self.query().shown.iter().map(|shown| shown.label.as_str()).zip(self.interpreter.show(answer))
     }
 }

@@ -66,6 +66,11 @@ fn a_range_may_depend_on_earlier_unknowns() {
 }
 
 #[test]
+fn the_length_of_a_list_of_unknowns_is_a_constant() {
+    assert_eq!(solutions("from x in 7..7 let l = [x, x] from q[1..len(l)] in 0..0"), "x = 7, q = [0, 0]");
+}
+
+#[test]
 fn function_names_are_not_reserved() {
     assert_eq!(solutions("from sum, max in 1..2 where sum(sum, max) == 4"), "sum = 2, max = 2");
 }
