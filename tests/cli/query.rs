@@ -109,7 +109,9 @@ fn check_reads_what_solve_prints() {
 #[test]
 fn check_reads_what_people_type_and_names_the_fault() {
     let check = |answer| classic("check", "queens", &["n=4", "--answer", answer]);
-    for answer in ["2 4 1 3", "[2, 4, 1, 3]", "{2,4,1,3}", "q = 2 4 1 3", "{ q: (2, 4, 1, 3) }", r#"{"q":[2,4,1,3]}"#] {
+    for answer in
+        ["2 4 1 3", "2413", "[2, 4, 1, 3]", "{2,4,1,3}", "q = 2 4 1 3", "{ q: (2, 4, 1, 3) }", r#"{"q":[2,4,1,3]}"#]
+    {
         check(answer).exits(0);
     }
     let fault = |answer| check(answer).exits(1).summary()["fault"].clone();

@@ -50,6 +50,11 @@ impl<'a> Labels<'a> {
     }
 
     fn read_text(&self, sizes: &[usize]) -> Result<Given, InputError> {
+        if let &[size] = sizes
+            && let Some(digits) = digit_rows(self.source.text(), size)
+        {
+            return Ok(vec![Some(digits)]);
+        }
         let (mut given, mut bare): (Given, _) = (vec![None; self.all.len()], Vec::new());
         let (mut rest, mut current) = (self.source.text(), None);
         while let Some(next) = rest.chars().next() {
@@ -108,6 +113,14 @@ fn is_name(text: &str) -> bool {
     leading_word(text) == text && text.starts_with(|first: char| !first.is_ascii_digit())
 }
 
+/// Values of one digit each, written as equal rows with no spaces within, as a Sudoku often is.
+fn digit_rows(text: &str, size: usize) -> Option<Vec<Value>> {
+    let rows = text.split_whitespace();
+    let digits: Vec<_> =
+        rows.clone().flat_map(str::chars).map(|c| c.to_digit(10).map(Value::from)).collect::<Option<_>>()?;
+    (digits.len() == size && rows.map(str::len).all_equal()).then_some(digits)
+}
+
 fn flatten(value: &Json, numbers: &mut Vec<Value>) -> Option<()> {
     match value {
         Json::Array(members) => return members.iter().try_for_each(|member| flatten(member, numbers)),
@@ -119,9 +132,9 @@ fn flatten(value: &Json, numbers: &mut Vec<Value>) -> Option<()> {
 /// Deals the values out in order. Any that are left over go to the last label, where they will be noticed.
 fn cut(values: Vec<Value>, sizes: &[usize]) -> Given {
     let mut values = values.into_iter();
-    let mut deal = |(place, &size): (usize, &usize)| {
+    let deal = |(place, &size): (usize, &usize)| {
         let part = values.by_ref().take(if place + 1 == sizes.len() { usize::MAX } else { size }).collect_vec();
         (size == 0 || !part.is_empty()).then_some(part)
     };
-    sizes.iter().enumerate().map(&mut deal).collect()
+    sizes.iter().enumerate().map(deal).collect()
 }
