@@ -20,6 +20,8 @@ pub struct Circuit {
     /// The gate of each wire that is no unknown.
     gates: Vec<Option<Arc<Gate>>>,
     made: FxHashMap<Arc<Gate>, IntVar>,
+    /// The result of each `min` and `max` as it was written.
+    extremes: FxHashMap<Gate, Expr>,
     always: Lit,
     steps: u64,
 }
@@ -29,7 +31,7 @@ impl Circuit {
         let mut wires = Model::new();
         let always = wires.derived(1..=1).is(1);
         let gates = vec![Some(Arc::new(Gate::all(Vec::new())))];
-        Self { wires, gates, made: FxHashMap::default(), always, steps: 0 }
+        Self { wires, gates, made: FxHashMap::default(), extremes: FxHashMap::default(), always, steps: 0 }
     }
 
     pub fn wires(&self) -> &Model {
@@ -58,6 +60,22 @@ impl Circuit {
     /// The result of a gate.
     pub fn apply(&mut self, gate: Gate) -> Expr {
         gate.folded(&self.wires).unwrap_or_else(|| self.wire(gate).into())
+    }
+
+    /// The result of a `min` or `max`. It builds on one that has the same operands but for the first or the last.
+    pub fn extreme(&mut self, gate: Gate) -> Expr {
+        if let Some(result) = self.extremes.get(&gate) {
+            return result.clone();
+        }
+        self.steps += OPERAND_STEPS * gate.sums.len() as u64;
+        let extended =
+            [gate.sums.split_last(), gate.sums.split_first()].into_iter().flatten().find_map(|(one, rest)| {
+                let earlier = self.extremes.get(&Gate::new(gate.op, rest.to_vec())).filter(|_| !rest.is_empty())?;
+                Some(Gate::new(gate.op, [earlier.clone(), one.clone()]))
+            });
+        let result = self.apply(extended.unwrap_or_else(|| gate.clone()));
+        self.extremes.insert(gate, result.clone());
+        result
     }
 
     fn wire(&mut self, gate: Gate) -> IntVar {

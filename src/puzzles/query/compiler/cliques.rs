@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::model::{Constraint, IntVar, Linear, Model, Relation, Shifted, Value};
 
-/// The pairs looked up for one model. Those that are left after that stay as they are.
-const EFFORT: usize = 20_000_000;
+/// The pairs that may be looked up: some for any model, and some more for each `!=`.
+const EFFORT: usize = 1_000_000;
+const EFFORT_PER_EDGE: usize = 4;
 
 /// `first != second + gap`, with the earlier variable first.
 type Edge = (IntVar, IntVar, Value);
@@ -51,6 +52,7 @@ impl Graph {
         let mut graph =
             Self { is_covered: FxHashMap::default(), neighbours: FxHashMap::default(), effort_left: EFFORT };
         for edge @ (first, second, gap) in edges {
+            graph.effort_left += EFFORT_PER_EDGE;
             graph.is_covered.insert(edge, false);
             graph.neighbours.entry(first).or_default().push(second.shifted(gap));
             graph.neighbours.entry(second).or_default().push(first.shifted(-gap));

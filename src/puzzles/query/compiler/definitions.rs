@@ -5,11 +5,15 @@ use std::iter::repeat_n;
 use itertools::Itertools;
 
 use super::builder::{Builder, as_variable};
+use super::comparison::span;
 use super::gate::{Gate, Op};
 use crate::model::{Constraint, Domain, Expr, IntVar, Value, eq, ge, gt, le, lt, ne};
 
 /// The most unused options that are put before a list so that an unknown can index it directly.
 const MAX_PADDING: Value = 64;
+
+/// The widest range of a `min` or `max` that gets a clause for each value.
+const MAX_LEVELS: Value = 128;
 
 impl Builder {
     /// The result of a gate over the model's variables. `equal` is a variable that must equal it, and may serve.
@@ -17,10 +21,13 @@ impl Builder {
         if let Some(sum) = gate.folded(&self.model) {
             return sum;
         }
-        if !matches!(gate.op, Op::All | Op::Distinct | Op::If)
-            && !(gate.op == Op::Pick && gate.sums[1..].iter().any(|option| !option.terms().is_empty()))
-            && let Some(result) = self.tabulated(gate, equal)
-        {
+        let suits_a_table = match gate.op {
+            Op::All | Op::Distinct | Op::If => false,
+            Op::Least | Op::Greatest => gate.inputs().all_equal(),
+            Op::Pick => gate.sums[1..].iter().all(|option| option.terms().is_empty()),
+            Op::Sum | Op::Product | Op::Quotient | Op::Remainder | Op::Abs => true,
+        };
+        if suits_a_table && let Some(result) = self.tabulated(gate, equal) {
             return result.into();
         }
         let sums = &gate.sums;
@@ -79,7 +86,20 @@ impl Builder {
         for option in options {
             self.require(&ge(result.clone(), option.clone()));
         }
-        self.require_any(options.iter().map(|option| le(result.clone(), option.clone())));
+        let (low, high) = span(&self.model, &result);
+        if high - low <= MAX_LEVELS && options.iter().all(|option| option.terms().len() <= 1) {
+            // Clauses on bounds need no new variable, and lower the result's top as soon as the options' tops fall.
+            for level in low..=high {
+                let reaches = options.iter().map(|option| ge(option.clone(), level));
+                self.require_any(reaches.chain([lt(result.clone(), level)]));
+            }
+        } else if let [first, second] = options {
+            let first_wins = self.literal(&ge(first.clone(), second.clone()));
+            self.require_if(first_wins, le(result.clone(), first.clone()));
+            self.require_if(!first_wins, le(result, second.clone()));
+        } else {
+            self.require_any(options.iter().map(|option| le(result.clone(), option.clone())));
+        }
     }
 
     /// The quotient and the remainder, which is smaller than the divisor and has the sign of the dividend.

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::circuit::Circuit;
-use super::gate::Op;
-use crate::model::Lit;
+use super::comparison::is_flag;
+use super::gate::{Gate, Op};
+use crate::model::{Expr, IntVar, Lit, Test, Value};
 
 /// The conditions of a query, with every conjunction taken apart.
 pub struct Facts {
@@ -13,12 +14,14 @@ pub struct Facts {
     all: FxHashSet<Lit>,
 }
 
-/// The best way to state one fact.
+/// A good way to state a fact.
 pub enum Statement {
     /// As a literal on its wire.
     Plain(Lit),
     /// At least one of these holds.
     Clause(Vec<Lit>),
+    /// No two of these hold.
+    AtMostOne(Vec<Lit>),
     /// The operands of this literal's gate differ.
     Distinct(Lit),
 }
@@ -38,14 +41,35 @@ impl Facts {
 }
 
 impl Statement {
-    pub fn of(circuit: &Circuit, fact: Lit) -> Self {
-        match circuit.gate(fact.var).map(|gate| gate.op) {
-            Some(Op::All) => {
+    /// Statements that together say just what the fact does.
+    pub fn of(circuit: &Circuit, fact: Lit) -> Vec<Self> {
+        let special = circuit.gate(fact.var).and_then(|gate| match gate.op {
+            Op::All => {
                 let denied = conjuncts(circuit, vec![!fact], &mut FxHashSet::default());
-                Self::Clause(denied.into_iter().map(|lit| !lit).collect())
+                Some(vec![Self::Clause(denied.into_iter().map(|lit| !lit).collect())])
             }
-            Some(Op::Distinct) if fact.admits(1) => Self::Distinct(fact),
-            _ => Self::Plain(fact),
+            Op::Distinct if fact.admits(1) => Some(vec![Self::Distinct(fact)]),
+            Op::Sum => Self::of_count(circuit, &gate.sums[0], fact),
+            _ => None,
+        });
+        special.unwrap_or_else(|| vec![Self::Plain(fact)])
+    }
+
+    /// A count that is at least, at most or exactly 1 needs no sum, and no variable for what is counted.
+    fn of_count(circuit: &Circuit, sum: &Expr, fact: Lit) -> Option<Vec<Self>> {
+        let counted = |&(coefficient, wire): &(Value, IntVar)| {
+            let lit = match circuit.gate(wire) {
+                Some(Gate { op: Op::All, lits, .. }) if lits.len() == 1 => lits[0],
+                _ => is_flag(circuit.wires(), wire).then_some(wire.is(1))?,
+            };
+            (coefficient == 1).then_some(lit)
+        };
+        let lits: Vec<_> = sum.terms().iter().map(counted).collect::<Option<_>>()?;
+        match (fact.test, fact.value) {
+            (Test::Above | Test::IsNot, 0) => Some(vec![Self::Clause(lits)]),
+            (Test::AtMost, 1) => Some(vec![Self::AtMostOne(lits)]),
+            (Test::Is, 1) => Some(vec![Self::Clause(lits.clone()), Self::AtMostOne(lits)]),
+            _ => None,
         }
     }
 }

@@ -152,7 +152,7 @@ impl Expander<'_> {
         let (low, high) = ends.minmax().into_option().unwrap_or_default();
         let (op, neutral) = if is_min { (Op::Least, high) } else { (Op::Greatest, low) };
         let sums = self.or_else(numbers, neutral, span)?.into_iter().map(|number| number.sum);
-        Ok(Number { sum: self.circuit.apply(Gate::new(op, sums)), defined, is_constant: false })
+        Ok(Number { sum: self.circuit.extreme(Gate::new(op, sums)), defined, is_constant: false })
     }
 
     fn distinct(&mut self, numbers: Vec<(Lit, Number)>, span: &Span) -> Expanded<Lit> {

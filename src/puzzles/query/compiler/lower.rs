@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
                     table.vars.iter_mut().for_each(|wire| *wire = variable(*wire));
                     self.builder.table(table);
                 }
-                None => statements.push(Statement::of(circuit, fact)),
+                None => statements.extend(Statement::of(circuit, fact)),
             }
         }
         statements
@@ -101,7 +101,7 @@ impl<'a> Lowering<'a> {
         for statement in statements {
             match statement {
                 Statement::Plain(fact) => pending.push(fact.var),
-                Statement::Clause(lits) => pending.extend(lits.iter().filter_map(open)),
+                Statement::Clause(lits) | Statement::AtMostOne(lits) => pending.extend(lits.iter().filter_map(open)),
                 Statement::Distinct(fact) => pending.extend(self.operands(*fact).iter().flat_map(vars_of)),
             }
         }
@@ -134,6 +134,10 @@ impl<'a> Lowering<'a> {
             Statement::Plain(fact) => self.builder.require(&self.comparison(*fact)),
             Statement::Clause(lits) => {
                 self.builder.require_any(lits.iter().map(|&lit| self.operand(lit)).collect_vec())
+            }
+            Statement::AtMostOne(lits) => {
+                let lits = lits.iter().map(|&lit| self.builder.literal(&self.operand(lit))).collect_vec();
+                self.builder.model.at_most_one(lits);
             }
             Statement::Distinct(fact) => {
                 let items = self.operands(*fact).iter().map(|sum| self.builder.shifted(&self.sum(sum))).collect_vec();

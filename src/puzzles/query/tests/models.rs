@@ -36,3 +36,17 @@ fn pairwise_differences_become_all_different() {
         where all(g[i, j] != g[i, k] and g[j, i] != g[k, i] for i, j, k in 1..5 if j < k)";
     assert_eq!(all_different_sizes(latin), [5; 10]);
 }
+
+#[test]
+fn a_count_of_one_needs_no_sum() {
+    let model = program("from q[1..5] in 1..9 where count(x == 3 for x in q) == 1").model().unwrap();
+    assert_eq!((model.vars().len(), model.clauses().len()), (5, 1));
+    assert!(matches!(model.constraints(), [Constraint::AtMostOne(_)]));
+}
+
+#[test]
+fn a_running_maximum_grows_only_with_its_length() {
+    let text = "from q[1..50] in 1..9 where all(q[i] <= 1 + max(q[j] for j in 1..i - 1) for i in 2..50)";
+    let model = program(text).model().unwrap();
+    assert!(model.vars().len() <= 2 * 50 && model.constraints().len() <= 3 * 50);
+}

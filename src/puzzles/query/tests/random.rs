@@ -61,6 +61,7 @@ impl Writer {
             1 if may_use_x => (format!("max(x, {low})..{high}"), around),
             2 if may_use_x => (format!("{{{low}, min({high}, max({low}, 6 / x))}}"), around),
             3 => ("0..1".into(), vec![0, 1, 2]),
+            4 if width > 2 => (format!("{{-70, {low}, 9, 200}}"), vec![-70, low, 9, 200]),
             _ => (format!("{low}..{high}"), around),
         }
     }
@@ -84,7 +85,10 @@ impl Writer {
             11 => format!("[{}, {}][{}]", self.number(less), self.number(less), self.number(0)),
             12 | 13 => format!("{}({})", self.one_of(&["sum", "min", "max"]), self.items(less, Self::number)),
             14 => format!("count({})", self.items(less, Self::truth)),
-            _ => self.number(0),
+            _ => {
+                let (name, items) = (self.one_of(&["min", "max"]), [(); 2].map(|()| self.number(less)).join(", "));
+                format!("({name}({items}) + {name}({items}, {} * {}))", self.one_of(&["1", "99"]), self.number(0))
+            }
         }
     }
 
@@ -103,6 +107,9 @@ impl Writer {
             10 => {
                 let items = (0..4).map(|_| format!("{} + {}", self.number(0), self.rng.u8(..2))).collect_vec();
                 format!("({})", items.iter().array_combinations().map(|[a, b]| format!("{a} != {b}")).join(" and "))
+            }
+            11 => {
+                format!("(count({}) {})", self.items(less, Self::truth), self.one_of(&["== 1", "<= 1", "> 0", "!= 0"]))
             }
             _ => {
                 let sign = self.one_of(&["==", "!=", "<", "<=", ">", ">="]);
