@@ -14,6 +14,7 @@ mod tests;
 mod unique;
 
 pub use auto::Auto;
+pub(crate) use auto::race;
 pub use crosscheck::{Agreement, Comparison, Finding, Run, contenders, crosscheck};
 pub use listing::Counted;
 pub use question::Question;

@@ -8,3 +8,4 @@ mod necklace;
 mod query;
 mod run;
 mod shards;
+mod squares;

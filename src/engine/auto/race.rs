@@ -3,7 +3,7 @@
 use crate::search::{Control, Ending, Failure, on_each_thread};
 
 /// A search that obeys its control's effort. Any ending but `Stopped` settles the question.
-pub(super) type Turn<'a> = &'a (dyn Fn(&Control) -> Result<Ending, Failure> + Sync);
+pub(crate) type Turn<'a> = &'a (dyn Fn(&Control) -> Result<Ending, Failure> + Sync);
 
 /// The conflicts that each search gets in the first round.
 const FIRST_BUDGET: u64 = 100;
@@ -11,7 +11,7 @@ const FIRST_BUDGET: u64 = 100;
 const GROWTH: u64 = 4;
 
 /// Gives `steady` a thread of its own if there are two, and lets the `others` take turns on the rest.
-pub(super) fn race(steady: Turn, others: &[Turn], control: &Control) -> Result<Ending, Failure> {
+pub(crate) fn race(steady: Turn, others: &[Turn], control: &Control) -> Result<Ending, Failure> {
     if others.is_empty() {
         return steady(control);
     }

@@ -54,19 +54,34 @@ impl Grid {
         Self { given: vec![None; self.cells()], ..*self }
     }
 
+    /// The part of this size whose top left cell is at (`top`, `left`).
+    pub fn part(&self, (top, left): (usize, usize), (rows, cols): (usize, usize)) -> Self {
+        let given = self.given.chunks(self.cols).skip(top).take(rows).flat_map(|row| &row[left..][..cols]);
+        Self { rows, cols, given: given.copied().collect(), ..*self }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.givens().next().is_none()
+    }
+
     /// The given cells and their colours.
     pub fn givens(&self) -> impl Iterator<Item = (usize, Color)> + Clone {
         self.given.iter().enumerate().filter_map(|(cell, given)| Some((cell, (*given)?)))
     }
 
+    /// The corners of the shape that has this top left one, and sides this many cells apart.
+    pub fn corners(&self, cell: usize, height: usize, width: usize) -> [usize; 4] {
+        [cell, cell + width, cell + height * self.cols, cell + height * self.cols + width]
+    }
+
     /// The corners of every shape.
-    pub fn shapes(&self) -> impl Iterator<Item = [usize; 4]> + use<> {
+    pub fn shapes(&self) -> impl Iterator<Item = [usize; 4]> {
         let &Self { rows, cols, shape, .. } = self;
         (0..rows * cols).flat_map(move |cell| {
             let (below, beside) = (rows - cell / cols, cols - cell % cols);
             (1..below).flat_map(move |height| {
                 let widths = if shape == Shape::Square { height..beside.min(height + 1) } else { 1..beside };
-                widths.map(move |width| [cell, cell + width, cell + height * cols, cell + height * cols + width])
+                widths.map(move |width| self.corners(cell, height, width))
             })
         })
     }

@@ -2,13 +2,20 @@
 //!
 //! An answer is the colour of each cell, row by row, with X as 0 and O as 1.
 
+mod bound;
 mod check;
+mod exact;
+mod fast;
 mod fields;
 mod generate;
 mod grid;
+mod local;
 mod model;
 mod picture;
+mod strip;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::time::Duration;
@@ -17,8 +24,8 @@ pub(super) use fields::Fields;
 
 use self::grid::Grid;
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
-use crate::search::{Failure, Sense, Value};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
+use crate::search::{Control, Ending, Failure, Incumbent, Sense, Sink, Tally, Value};
 
 /// A least number of shapes can seldom be proved, so the search for it needs an end.
 const TIME_TO_MINIMIZE: Duration = Duration::from_secs(10);
@@ -83,5 +90,21 @@ impl Puzzle for Squares {
 
     fn default_time_limit(&self) -> Option<Duration> {
         self.minimize.then_some(TIME_TO_MINIMIZE)
+    }
+
+    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        fast::solve(&self.grid, control, sink)
+    }
+
+    fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        Ok(fast::enumerate(&self.grid, which, control, sink))
+    }
+
+    fn fast_count(&self, which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
+        Ok(fast::count(&self.grid, which, control))
+    }
+
+    fn fast_optimize(&self, control: &Control, incumbent: &Incumbent) -> Result<Option<Ending>, Failure> {
+        fast::minimize(&self.grid, control, incumbent)
     }
 }

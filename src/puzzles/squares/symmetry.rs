@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::grid::{Color, Grid};
+use super::grid::{Color, Grid, Shape};
 use crate::model::Symmetries;
 
 /// A turn or reflection, together with a renaming of the colours.
@@ -47,7 +47,7 @@ impl Motion {
 }
 
 /// The turns and reflections that keep the givens, the identity first. They leave the other colours alone.
-fn motions(grid: &Grid) -> Vec<Motion> {
+pub(super) fn motions(grid: &Grid) -> Vec<Motion> {
     let &Grid { rows, cols, .. } = grid;
     iproduct!([false, true], [false, true], [false, true])
         .filter(|&(transpose, ..)| !transpose || rows == cols)
@@ -66,6 +66,28 @@ fn motions(grid: &Grid) -> Vec<Motion> {
 /// The colours that no given has, which can be renamed at will.
 fn unused_colors(grid: &Grid) -> Vec<Color> {
     (0..grid.colors as Color).filter(|&color| !grid.given.contains(&Some(color))).collect()
+}
+
+/// The [`group`], and for rectangles also the exchanges of neighbouring rows or columns that keep the givens.
+///
+/// Those do not count as symmetries of a grid, but they keep its verdict and its faults all the same.
+pub(super) fn widest_group(grid: &Grid) -> Symmetries {
+    let mut group = group(grid);
+    if grid.shape == Shape::Rectangle {
+        for (lines, stride) in [(grid.rows, grid.cols), (grid.cols, 1)] {
+            for line in 1..lines {
+                let exchange = move |cell: usize| match cell / stride % lines {
+                    own if own == line => cell - stride,
+                    own if own + 1 == line => cell + stride,
+                    _ => cell,
+                };
+                if grid.givens().all(|(cell, color)| grid.given[exchange(cell)] == Some(color)) {
+                    group.add(move |(cell, color)| (exchange(cell), color));
+                }
+            }
+        }
+    }
+    group
 }
 
 /// The group, by its generators.
