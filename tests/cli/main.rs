@@ -5,6 +5,7 @@ mod instances;
 mod bench;
 mod cnf;
 mod necklace;
+mod queens;
 mod query;
 mod run;
 mod shards;

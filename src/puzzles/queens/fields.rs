@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::board::{Board, Cell, Diagonal};
-use super::{param, text};
-use crate::puzzle::{Claim, Family, InputError, Instance, Places, Puzzle, Source};
+use super::{generate, param, text};
+use crate::puzzle::{Claim, Family, Generator, InputError, Instance, Places, Puzzle, Source};
 
 /// The longest side of a board.
 const MAX_SIZE: usize = 10_000_000;
@@ -39,6 +39,7 @@ impl Family for Fields {
     const SUMMARY: &str = "Put N queens on an N×N board, no two on a row, column or diagonal";
     const EXAMPLE: &str = "size=8 placed='[[1,4],[2,7]]'";
     const EXTENSIONS: &[&str] = &["param"];
+    const GENERATOR: Option<Generator> = Some(generate::generate);
 
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
         Ok(Box::new(self.board(places)?))

@@ -4,11 +4,20 @@
 
 mod board;
 mod check;
+mod cover;
 mod draw;
 mod fields;
+mod formula;
+mod generate;
+mod methods;
 mod model;
+mod obstacle;
 mod param;
 mod position;
+mod repair;
+mod sweep;
+#[cfg(test)]
+mod tests;
 mod text;
 mod turn;
 
@@ -16,8 +25,8 @@ use board::Board;
 pub(super) use fields::Fields;
 
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
-use crate::search::{Failure, Value};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
+use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
 
 impl Puzzle for Board {
     fn model(&self) -> Result<Model, Failure> {
@@ -50,5 +59,21 @@ impl Puzzle for Board {
 
     fn symmetries(&self) -> Symmetries {
         turn::symmetries(self)
+    }
+
+    fn why_impossible(&self, control: &Control) -> Option<String> {
+        obstacle::explain(self, control)
+    }
+
+    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        methods::solve(self, control, sink).map(Some)
+    }
+
+    fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        methods::list(self, which, control, sink).map(Some)
+    }
+
+    fn fast_count(&self, which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
+        methods::count(self, which, control).map(Some)
     }
 }

@@ -5,9 +5,6 @@ use super::position::Position;
 use crate::model::{Domain, Model};
 use crate::search::{Failure, Value};
 
-/// The most rows without a given queen that a model may have. Solvers need room for its square.
-pub(super) const MAX_EMPTY_ROWS: usize = 3000;
-
 /// The given queens only shrink the domains of the other rows, so a nearly full board has a small model.
 pub(super) fn model(board: &Board) -> Result<Model, Failure> {
     let mut model = Model::new();
@@ -19,13 +16,8 @@ pub(super) fn model(board: &Board) -> Result<Model, Failure> {
         model.clause([]);
         return Ok(model);
     };
+    position.fit_for("a model")?;
     let (rows, cols) = (position.empty_rows(), position.empty_cols());
-    if rows.len() > MAX_EMPTY_ROWS {
-        let rows = rows.len();
-        return Err(Failure::Refused(format!(
-            "this board has {rows} queens to place, and the limit for a model of it is {MAX_EMPTY_ROWS}"
-        )));
-    }
 
     let open = |row| cols.iter().map(move |&col| Cell { row, col }).filter(|&cell| position.is_open(cell));
     let domain = |row| match position.queen(row) {

@@ -1,10 +1,12 @@
-//! A board with some queens on it, none attacking another: what the model and every search start from.
+//! A board with its given queens, none attacking another: what the model and every search start from.
 
 use super::board::{Board, Cell};
-use crate::search::Value;
+use crate::search::{Failure, Value};
 
-/// The queens so far and the lines that they hold. It takes room for the board's side, not its area.
-#[derive(Clone)]
+/// The most queens to place in a model or an exhaustive search, which need room for its square.
+const MAX_MISSING: usize = 3000;
+
+/// The queens and the lines that they hold. It takes room for the board's side, not its area.
 pub(super) struct Position<'a> {
     pub board: &'a Board,
     /// 0 in a row that has no queen yet.
@@ -30,11 +32,43 @@ impl<'a> Position<'a> {
     pub fn lines(&self, Cell { row, col }: Cell) -> [usize; 4] {
         let size = self.board.size;
         let wrap = |diagonal| if self.board.toroidal && diagonal >= size { diagonal - size } else { diagonal };
-        [row, size + col, 2 * size + wrap(row + col), 4 * size + wrap(row + size - 1 - col)]
+        let [rows, cols, rising, falling] = self.first_lines();
+        [rows + row, cols + col, rising + wrap(row + col), falling + wrap(row + size - 1 - col)]
+    }
+
+    /// The least number of each of those four kinds of line.
+    #[inline]
+    pub fn first_lines(&self) -> [usize; 4] {
+        [0, 1, 2, 4].map(|sides| sides * self.board.size)
     }
 
     pub fn line_count(&self) -> usize {
         self.held.len()
+    }
+
+    /// Whether a queen stands on this line.
+    pub fn holds(&self, line: usize) -> bool {
+        self.held[line]
+    }
+
+    /// The column of each row's queen, or 0.
+    pub fn answer(&self) -> &[Value] {
+        &self.answer
+    }
+
+    /// How many queens are still to place.
+    pub fn missing(&self) -> usize {
+        self.board.size - self.board.placed.len()
+    }
+
+    /// Refuses a position that is too large for a `purpose` that lists its open cells.
+    pub fn fit_for(&self, purpose: &str) -> Result<(), Failure> {
+        match self.missing() {
+            ..=MAX_MISSING => Ok(()),
+            missing => Err(Failure::Refused(format!(
+                "this board has {missing} queens to place, and the limit for {purpose} is {MAX_MISSING}"
+            ))),
+        }
     }
 
     /// Whether a queen may be added on this cell.
@@ -44,7 +78,7 @@ impl<'a> Position<'a> {
     }
 
     /// Adds a queen on an open cell.
-    pub fn place(&mut self, cell: Cell) {
+    fn place(&mut self, cell: Cell) {
         self.answer[cell.row] = cell.value();
         self.lines(cell).into_iter().for_each(|line| self.held[line] = true);
     }
