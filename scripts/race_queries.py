@@ -50,7 +50,7 @@ def random_items(size: int, rng: random.Random) -> Params:
 
 
 def random_clues(box: int, rng: random.Random) -> Params:
-    """A shuffled full grid, of which 54.5% is kept. For boxes of 6, it is far harder just below that."""
+    """A shuffled full grid, of which 40% is kept. With boxes of 6, a few more clues make it far harder."""
 
     def shuffled_lines() -> list[int]:
         return [band * box + line for band in rng.sample(range(box), box) for line in rng.sample(range(box), box)]
@@ -58,7 +58,7 @@ def random_clues(box: int, rng: random.Random) -> Params:
     n = box * box
     rows, columns, digits = shuffled_lines(), shuffled_lines(), rng.sample(range(1, n + 1), n)
     full = [[digits[(box * (r % box) + r // box + c) % n] for c in columns] for r in rows]
-    return {"box": box, "clues": [[digit * (rng.random() < 0.545) for digit in row] for row in full]}
+    return {"box": box, "clues": [[digit * (rng.random() < 0.4) for digit in row] for row in full]}
 
 
 @dataclass
