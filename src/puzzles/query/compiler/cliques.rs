@@ -1,12 +1,17 @@
 //! Gathering pairwise `!=` into all-different constraints, which can also see that values are running out.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::comparison::span;
 use crate::model::{Constraint, IntVar, Linear, Model, Relation, Shifted, Value};
 
 /// The pairs that may be looked up: some for any model, and some more for each `!=`.
 const EFFORT: usize = 1_000_000;
 const EFFORT_PER_EDGE: usize = 4;
+
+/// From this size on, a clique saves so many pairs that it is always worth stating.
+const LARGE: usize = 12;
 
 /// `first != second + gap`, with the earlier variable first.
 type Edge = (IntVar, IntVar, Value);
@@ -19,7 +24,7 @@ pub fn gather(model: &mut Model) {
     let mut edges = Vec::from_iter(constraints.iter().filter_map(edge_of));
     edges.sort_by_key(|&(.., gap)| gap != 0);
     for edge in edges {
-        if let Some(clique) = graph.cover(edge) {
+        if let Some(clique) = graph.cover(edge, model) {
             model.all_different(clique);
         }
     }
@@ -60,17 +65,27 @@ impl Graph {
         graph
     }
 
-    /// Grows an edge that is not yet covered into a clique of three items or more, if it can.
-    fn cover(&mut self, edge @ (first, second, gap): Edge) -> Option<Vec<Shifted>> {
+    /// Covers an edge with a clique, if it is not yet covered and has one that is worth stating.
+    fn cover(&mut self, edge: Edge, model: &Model) -> Option<Vec<Shifted>> {
         if self.is_covered[&edge] {
             return None;
         }
+        let clique = self.grow(edge).filter(|clique| is_worth_stating(clique, model))?;
+        let edges = clique.iter().array_combinations().map(|[&a, &b]| edge_between(a, b)).collect_vec();
+        if 2 * edges.iter().filter(|edge| self.is_covered[edge]).count() > edges.len() {
+            return None;
+        }
+        self.is_covered.extend(edges.into_iter().map(|edge| (edge, true)));
+        Some(clique)
+    }
+
+    /// Adds items to an edge while any fits, first those that cover the most that is new.
+    fn grow(&mut self, (first, second, gap): Edge) -> Option<Vec<Shifted>> {
         let mut clique = vec![first.shifted(0), second.shifted(gap)];
         self.effort_left = self.effort_left.checked_sub(self.neighbours[&first].len())?;
-        let state = |a, b| self.is_covered.get(&edge_between(a, b)).copied();
-        let rated =
-            |&item: &Shifted| Some((u8::from(state(clique[0], item)?) + u8::from(state(clique[1], item)?), item));
-        let mut candidates = Vec::from_iter(self.neighbours[&first].iter().filter_map(rated));
+        let state = |a, b| self.is_covered.get(&edge_between(a, b)).map(|&is_covered| u8::from(is_covered));
+        let rated = |&item: &Shifted| Some((state(clique[0], item)? + state(clique[1], item)?, item));
+        let mut candidates = self.neighbours[&first].iter().filter_map(rated).collect_vec();
         candidates.sort_by_key(|&(covered_edges, item)| (covered_edges, (item.offset == 0) != (gap == 0)));
         for (_, item) in candidates {
             self.effort_left = self.effort_left.saturating_sub(clique.len());
@@ -78,13 +93,14 @@ impl Graph {
                 clique.push(item);
             }
         }
-        if clique.len() < 3 {
-            return None;
-        }
-        for (place, &item) in clique.iter().enumerate() {
-            self.is_covered.extend(clique[..place].iter().map(|&member| (edge_between(member, item), true)));
-        }
         clique.sort_by_key(|item| item.var);
         Some(clique)
     }
+}
+
+/// A few items among many values never run out of them, and their pairs are cheaper to watch one by one.
+fn is_worth_stating(clique: &[Shifted], model: &Model) -> bool {
+    let ends = clique.iter().flat_map(|item| <[_; 2]>::from(span(model, &(item.var + item.offset))));
+    let (low, high) = ends.minmax().into_option().unwrap_or_default();
+    clique.len() >= LARGE || (clique.len() >= 3 && high - low < 2 * clique.len() as Value)
 }

@@ -22,7 +22,11 @@ struct Case {
 }
 
 /// Calls `test` on the queries of these seeds, but for those with a constant fault such as `x / 0`.
+///
+/// `GORDIAN_SEEDS=10` tries ten times as many.
 fn for_each_case(seeds: Range<u64>, mut test: impl FnMut(&Case)) {
+    let times = std::env::var("GORDIAN_SEEDS").map_or(1, |times| times.parse().unwrap());
+    let seeds = seeds.start * times..seeds.end * times;
     let mut with_solutions = 0;
     for seed in seeds.clone() {
         let Sample { text, candidates } = sample(seed);
@@ -34,7 +38,8 @@ fn for_each_case(seeds: Range<u64>, mut test: impl FnMut(&Case)) {
                 test(&Case { text: format!("# seed {seed}\n{text}"), program, solutions });
             }
             Err(error) => {
-                let is_constant_fault = ["is outside", "divisor is 0", "no items"].map(|s| error.message().contains(s));
+                let is_constant_fault =
+                    ["is outside", "divisor is 0", "no items", "2^60"].map(|s| error.message().contains(s));
                 assert!(is_constant_fault.contains(&true), "seed {seed}: {error}");
             }
         }

@@ -50,3 +50,9 @@ fn a_running_maximum_grows_only_with_its_length() {
     let model = program(text).model().unwrap();
     assert!(model.vars().len() <= 2 * 50 && model.constraints().len() <= 3 * 50);
 }
+
+#[test]
+fn a_few_differences_among_many_values_stay_pairwise() {
+    let model = program("from a, b, c in 1..50 where a != b and b != c and a != c").model().unwrap();
+    assert!(matches!(model.constraints(), [Constraint::Linear(_), Constraint::Linear(_), Constraint::Linear(_)]));
+}

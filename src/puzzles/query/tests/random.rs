@@ -69,6 +69,10 @@ impl Writer {
     fn number(&mut self, depth: u32) -> String {
         let Some(less) = depth.checked_sub(1) else {
             return match self.rng.u8(..4) {
+                0 if self.rng.u8(..16) == 0 => {
+                    let power = self.rng.choice([10, 20, 30, 31, 58, 59, 60]).unwrap();
+                    ((1 << power) - self.rng.i64(0..=1)).to_string()
+                }
                 0 => self.rng.i64(-4..=5).to_string(),
                 _ => self.numbers[self.rng.usize(..self.numbers.len())].clone(),
             };
@@ -105,7 +109,7 @@ impl Writer {
             7 | 8 => format!("distinct({})", self.items(less, Self::number)),
             9 if !self.truths.is_empty() => self.truths[0].clone(),
             10 => {
-                let items = (0..4).map(|_| format!("{} + {}", self.number(0), self.rng.u8(..2))).collect_vec();
+                let items = ["a[0]", "a[1]", "a[2]", "x"].map(|name| format!("{name} + {}", self.rng.u8(..2)));
                 format!("({})", items.iter().array_combinations().map(|[a, b]| format!("{a} != {b}")).join(" and "))
             }
             11 => {
