@@ -6,6 +6,7 @@ mod monitor;
 mod outcome;
 mod shard;
 mod split;
+mod vector;
 
 pub use control::Control;
 pub use incumbent::{Incumbent, Sense};
@@ -13,3 +14,4 @@ pub use monitor::{Credit, Monitor, Stat};
 pub use outcome::{Ending, Failure, Flow, Sink, Tally, Value, count_by_listing, first_answer};
 pub use shard::Shard;
 pub use split::{for_each_part, on_each_thread};
+pub(crate) use vector::vectorized;
