@@ -50,6 +50,7 @@ SUITES = {
     "squares-13": Suite("solve", "cadical,kissat,cpsat", 10, square(13)),
     "squares-14": Suite("solve", "cadical,kissat,cpsat", 10, square(14)),
     "mobiles-small": Suite("count", "cpsat,gecode", 10, mobiles(40, 50)),
+    "mobiles-large": Suite("count", "cpsat,gecode", 10, mobiles(60, 70, 80, 90, 100)),
 }
 
 

@@ -1,9 +1,10 @@
 //! The program, run as a user runs it.
 
-mod commands;
-mod instances;
 mod bench;
 mod cnf;
+mod commands;
+mod instances;
+mod mobile;
 mod necklace;
 mod queens;
 mod query;

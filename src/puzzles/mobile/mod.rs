@@ -5,20 +5,24 @@
 
 mod answer;
 mod check;
+mod fast;
 mod fields;
+mod generate;
 mod items;
 mod limits;
 mod loads;
 mod model;
 mod rules;
 mod show;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 mod words;
 
 pub(super) use fields::Fields;
 
-use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
+use crate::puzzle::{Family, Generator, InputError, Instance, Places, Puzzle, Source};
 use rules::MobilePuzzle;
 
 impl Family for Fields {
@@ -26,6 +30,7 @@ impl Family for Fields {
     const SUMMARY: &str = "Find the weights that balance every bar of a hanging mobile";
     const EXAMPLE: &str = "drawing='(-3,-1,2(-2,-1,1))'";
     const EXTENSIONS: &[&str] = &["mobile"];
+    const GENERATOR: Option<Generator> = Some(generate::generate);
 
     fn build(mut self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
         let (items, sketch) = match (self.bar.take(), self.drawing.take()) {

@@ -6,10 +6,10 @@ use super::show::{ascii, picture};
 use super::text::Sketch;
 use super::tree::Mobile;
 use super::words::{listed, quoted};
-use super::{answer, check, loads, model};
+use super::{answer, check, fast, loads, model};
 use crate::model::{Model, Value};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
-use crate::search::{Control, Failure};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
+use crate::search::{Control, Ending, Failure, Sink, Tally};
 
 /// `check` lists no more faults than this.
 const FAULTS_SHOWN: usize = 20;
@@ -121,5 +121,18 @@ impl Puzzle for MobilePuzzle {
 
     fn position_name(&self, position: usize) -> String {
         self.keys[position].0.clone()
+    }
+
+    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        Ok(fast::solve(&self.mobile, control, sink))
+    }
+
+    // A mobile claims no symmetry, so each solution is a class of its own.
+    fn fast_enumerate(&self, _which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
+        Ok(fast::list(&self.mobile, control, sink))
+    }
+
+    fn fast_count(&self, _which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
+        Ok(fast::count(&self.mobile, control))
     }
 }
