@@ -1,5 +1,6 @@
 //! Our own constraint solver: propagation and depth-first search, on every core.
 
+mod agenda;
 mod bits;
 mod clauses;
 mod count;
@@ -10,6 +11,7 @@ mod pace;
 mod presolve;
 mod propagators;
 mod relaxation;
+mod repair;
 mod restarts;
 mod search;
 mod state;
@@ -80,7 +82,11 @@ impl Backend for Paced<'_> {
     fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
         let objective = model.objective().ok_or_else(|| Failure::Refused("the model has no objective".into()))?;
         let task = Task::new(Goal::Improve(incumbent), control, self.0);
-        from_root(model, Some(objective), control, |root| restarts::take_turns(root, &task)).or_else(Ok)
+        let improve = |root: State| {
+            incumbent.prove(objective.sense.cost(root.cost_bound()));
+            restarts::take_turns(root, &task)
+        };
+        from_root(model, Some(objective), control, improve).or_else(Ok)
     }
 }
 

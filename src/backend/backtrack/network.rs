@@ -5,14 +5,18 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
+use super::agenda::Listeners;
 use super::lists::Lists;
-use super::presolve::presolve;
+use super::presolve::{Presolved, presolve};
 use super::propagators::{
-    AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, Element, LinearBounds, NotEqual, Pigeonhole, Product,
-    Propagator, SmallTable, Sum, Table,
+    AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, DistinctSums, Element, LinearBounds, NotEqual, Ordered,
+    Pigeonhole, Product, Propagator, SmallTable, Sum, Table,
 };
-use super::store::{Events, Narrowed, Store};
+use super::store::{Narrowed, Store};
 use crate::model::{Constraint, IntVar, Linear, Lit, Model, Objective, Relation, Shifted, Value};
+
+/// Propagators that cost more than this wait until the cheaper ones are done.
+const CHEAP: u32 = 8;
 
 /// A propagator, with what the engine needs to know of it.
 pub struct Member {
@@ -21,50 +25,86 @@ pub struct Member {
     pub cost: u32,
 }
 
+impl Member {
+    fn new(propagator: Box<dyn Propagator>, store: &Store) -> Self {
+        let scope = propagator.triggers(store).into_iter().map(|(var, _)| var).collect_vec();
+        Self { cost: propagator.cost().unwrap_or(scope.len()) as u32, propagator, scope }
+    }
+
+    pub fn is_cheap(&self) -> bool {
+        self.cost <= CHEAP
+    }
+}
+
 /// The objective, as a cost of which less is better.
 pub struct Cost {
     pub terms: Vec<(Value, IntVar)>,
     pub constant: Value,
     /// The propagator that keeps the terms' sum under a limit.
-    pub ceiling: u32,
+    pub ceiling: usize,
     pub limit_cell: usize,
+}
+
+impl Cost {
+    fn new(objective: &Objective, ceiling: usize, store: &mut Store) -> Self {
+        let sum = objective.sum.clone() * objective.sense.cost(1);
+        let limit_cell = store.add_cells(1, Value::MAX as u64);
+        Self { terms: sum.terms().to_vec(), constant: sum.constant(), ceiling, limit_cell }
+    }
 }
 
 pub struct Network<'a> {
     pub model: &'a Model,
+    /// The cheap ones are first.
     pub members: Vec<Member>,
     /// For each variable, its propagators and the events that wake them.
-    pub listeners: Lists<(u32, Events)>,
+    pub listeners: Lists<Listeners>,
     /// For each variable, its clauses.
     pub occurrences: Lists<&'a [Lit]>,
     /// The members that know of values that some variable must take.
     pub covers: Vec<usize>,
     pub cost: Option<Cost>,
+    /// Whether none of the model's variables was presolved away.
+    pub has_every_variable: bool,
 }
 
 impl<'a> Network<'a> {
     /// Compiles a model, with the objective if one is given, and makes the first domains.
     pub fn new(model: &'a Model, objective: Option<&Objective>) -> Narrowed<(Self, Store)> {
-        let (store, constraints) = presolve(model)?;
+        let Presolved { store, constraints, distinct_sums } = presolve(model)?;
         let mut builder = Builder { store, propagators: Vec::new(), apart: BTreeMap::new() };
         constraints.iter().try_for_each(|constraint| builder.post(constraint))?;
+        for items in &distinct_sums {
+            let propagator = DistinctSums::new(items, &mut builder.store);
+            builder.add(propagator);
+        }
         for (var, others) in std::mem::take(&mut builder.apart) {
             builder.add(Apart { var, others });
         }
-        let cost = objective.map(|objective| builder.cost(objective));
-        let Builder { store, propagators, .. } = builder;
-        let (mut members, mut listeners) = (Vec::new(), Vec::new());
-        for (propagator, number) in propagators.into_iter().zip(0..) {
-            let triggers = propagator.triggers(&store);
-            listeners.extend(triggers.iter().map(|&(var, events)| (var.index(), (number, events))));
-            let cost = propagator.cost().unwrap_or(triggers.len()) as u32;
-            members.push(Member { propagator, scope: triggers.into_iter().map(|(var, _)| var).collect(), cost });
+        let Builder { mut store, propagators, .. } = builder;
+        let mut members = propagators.into_iter().map(|propagator| Member::new(propagator, &store)).collect_vec();
+        members.sort_by_key(|member| !member.is_cheap());
+        // The limit on the cost goes between the cheap and the costly, so it is in order whichever it is.
+        let cost =
+            objective.map(|objective| Cost::new(objective, members.partition_point(Member::is_cheap), &mut store));
+        if let Some(Cost { terms, ceiling, limit_cell, .. }) = &cost {
+            members.insert(
+                *ceiling,
+                Member::new(Box::new(Ceiling { terms: terms.clone(), limit_cell: *limit_cell }), &store),
+            );
         }
         let vars = model.vars().len();
+        let triggers = members.iter().enumerate().flat_map(|(number, member)| {
+            member.propagator.triggers(&store).into_iter().map(move |(var, events)| (number, var, events))
+        });
+        let listeners = Listeners::of(vars, triggers);
         let occurrences = model.clauses().flat_map(|clause| clause.iter().map(move |lit| (lit.var.index(), clause)));
-        let (listeners, occurrences) = (Lists::new(vars, listeners.iter().copied()), Lists::new(vars, occurrences));
+        let occurrences = Lists::new(vars, occurrences);
         let covers = members.iter().positions(|member| member.propagator.scarcest(&store).is_some()).collect();
-        Ok((Self { model, members, listeners, occurrences, covers, cost }, store))
+        Ok((
+            Self { model, members, listeners, occurrences, covers, cost, has_every_variable: distinct_sums.is_empty() },
+            store,
+        ))
     }
 }
 
@@ -104,9 +144,14 @@ impl Builder {
             (terms, limit) = (Vec::new(), 1);
         }
         let guard = linear.guard;
-        if guard.is_none() && terms.len() <= 3 && terms.iter().all(|&(_, var)| self.store.has_bitset(var)) {
+        if guard.is_none() && terms.len() <= 3 {
+            let has_bitsets = terms.iter().all(|&(_, var)| self.store.has_bitset(var));
             terms.sort_by_key(|&(coefficient, _)| coefficient);
             match (linear.relation, &terms[..]) {
+                (Relation::AtMost, &[(-1, upper), (1, lower)]) => {
+                    return self.add(Ordered { lower, upper, offset: limit });
+                }
+                _ if !has_bitsets => {}
                 (Relation::NotEqual, &[(-1, y), (1, x)]) => {
                     self.apart.entry(x).or_default().push(y.shifted(limit));
                     return self.apart.entry(y).or_default().push(x.shifted(-limit));
@@ -160,12 +205,5 @@ impl Builder {
             self.add(table);
         }
         Ok(())
-    }
-
-    fn cost(&mut self, objective: &Objective) -> Cost {
-        let sum = objective.sum.clone() * objective.sense.cost(1);
-        let (terms, limit_cell) = (sum.terms().to_vec(), self.store.add_cells(1, Value::MAX as u64));
-        self.add(Ceiling { terms: terms.clone(), limit_cell });
-        Cost { terms, constant: sum.constant(), ceiling: self.propagators.len() as u32 - 1, limit_cell }
     }
 }

@@ -1,25 +1,16 @@
 //! One thread's domains, and the loop that propagates them to a fixed point.
 
-use std::collections::VecDeque;
-
+use super::agenda::Agenda;
 use super::clauses::Clauses;
-use super::network::Network;
+use super::network::{Member, Network};
 use super::propagators::Status;
 use super::relaxation::Relaxation;
-use super::store::{ANY, Conflict, Events, FIXED, MAX, MIN, Narrowed, Store};
+use super::store::{Conflict, Narrowed, Store};
 use crate::model::{IntVar, Lit, Value};
 use crate::search::Control;
 
 /// The work between looks at the clock: well under a millisecond.
 const WORK_PER_POLL: u64 = 1 << 16;
-/// Propagators that cost more than this wait until the cheaper ones are done.
-const CHEAP: u32 = 8;
-
-/// The interest of a propagator that is queued.
-const QUEUED: Events = 0;
-/// The interest of an entailed one: an event that never happens.
-const ENTAILED: Events = 1 << 7;
-const EVERYTHING: Events = MIN | MAX | FIXED | ANY;
 
 /// Why propagation did not reach a fixed point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,15 +36,11 @@ pub struct State<'a> {
     pub is_relaxing: bool,
     next_poll: u64,
     clauses: Clauses,
-    /// The events that would wake each propagator now.
-    interests: Vec<Events>,
-    /// The cheap propagators that wait to run, and the others.
-    queues: [VecDeque<u32>; 2],
-    entailed: Vec<u32>,
-    /// The marks of `clauses` and `entailed` at the start of each level.
+    agenda: Agenda,
+    /// The marks of `clauses` and `agenda` at the start of each level.
     levels: Vec<(usize, usize)>,
     /// The propagator that failed last.
-    failed: Option<u32>,
+    failed: Option<usize>,
 }
 
 impl<'a> State<'a> {
@@ -67,24 +54,16 @@ impl<'a> State<'a> {
             relaxation: None,
             is_relaxing: false,
             next_poll: WORK_PER_POLL,
-            interests: vec![EVERYTHING; network.members.len()],
-            queues: Default::default(),
-            entailed: Vec::new(),
+            agenda: Agenda::new(network.members.len(), network.members.partition_point(Member::is_cheap)),
             levels: Vec::new(),
             failed: None,
         };
-        (0..network.members.len() as u32).for_each(|member| state.wake(member));
         state.propagate(control)?;
-        state.relaxation =
-            network.cost.as_ref().and_then(|cost| Relaxation::new(network.model, &cost.terms, &state.store));
-        Ok(state)
-    }
-
-    #[inline]
-    fn wake(&mut self, member: u32) {
-        if std::mem::replace(&mut self.interests[member as usize], QUEUED) != QUEUED {
-            self.queues[usize::from(self.network.members[member as usize].cost > CHEAP)].push_back(member);
+        if let Some(cost) = network.cost.as_ref().filter(|_| network.has_every_variable) {
+            let to_beat = state.least_cost() - cost.constant;
+            state.relaxation = Relaxation::new(network.model, &cost.terms, to_beat, &state.store);
         }
+        Ok(state)
     }
 
     /// Tells the clauses and the propagators what has changed.
@@ -92,12 +71,8 @@ impl<'a> State<'a> {
     fn announce(&mut self) -> Narrowed {
         while let Some((var, events)) = self.store.next_change() {
             let listeners = &self.network.listeners[var.index()];
-            self.work += 2 + listeners.len() as u64 / 2;
-            for &(member, wanted) in listeners {
-                if events & wanted != 0 && events & self.interests[member as usize] != 0 {
-                    self.wake(member);
-                }
-            }
+            self.work += 2 + listeners.len() as u64;
+            self.agenda.notify(listeners, events);
             if !self.clauses.is_empty() {
                 self.clauses.notice(&self.store, var)?;
             }
@@ -106,21 +81,19 @@ impl<'a> State<'a> {
     }
 
     #[inline]
-    fn run(&mut self, number: u32) -> Narrowed {
-        let member = &self.network.members[number as usize];
+    fn run(&mut self, number: usize) -> Narrowed {
+        let member = &self.network.members[number];
         self.work += 4 + u64::from(member.cost);
-        let status = member.propagator.propagate(&mut self.store);
-        // While it counts as queued, its own changes do not wake it.
-        let announced = if matches!(status, Err(Conflict) | Ok(Status::Unsettled)) { Ok(()) } else { self.announce() };
-        self.interests[number as usize] = match status {
-            Ok(Status::Entailed) => {
-                self.entailed.push(number);
-                ENTAILED
-            }
-            Ok(Status::Awaiting(events)) => events,
-            _ => EVERYTHING,
-        };
-        status.inspect_err(|_| self.failed = Some(number)).and(announced)
+        let status = member.propagator.propagate(&mut self.store).inspect_err(|_| self.failed = Some(number))?;
+        // Its own changes are announced while it is still due, so that they do not wake it, unless it needs them to.
+        if status != Status::Unsettled {
+            self.announce()?;
+        }
+        self.agenda.dismiss(number, status != Status::AwaitingBounds);
+        if status == Status::Entailed {
+            self.agenda.entail(number);
+        }
+        Ok(())
     }
 
     /// Runs clauses and propagators until none has anything to remove. After a setback, the level must be left.
@@ -147,7 +120,7 @@ impl<'a> State<'a> {
             self.announce()?;
             if !self.clauses.is_settled() {
                 self.clauses.propagate(&mut self.store, &mut self.work)?;
-            } else if let Some(member) = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front()) {
+            } else if let Some(member) = self.agenda.next() {
                 self.run(member)?;
             } else {
                 return Ok(());
@@ -168,7 +141,7 @@ impl<'a> State<'a> {
     pub fn limit_cost(&mut self, most: Value) {
         if let Some(cost) = &self.network.cost {
             self.store.cells_mut()[cost.limit_cell] = most.saturating_sub(cost.constant) as u64;
-            self.wake(cost.ceiling);
+            self.agenda.wake(cost.ceiling);
         }
     }
 
@@ -178,17 +151,23 @@ impl<'a> State<'a> {
         self.network.cost.as_ref().map_or(0, |cost| cost.constant + cost.terms.iter().map(least).sum::<Value>())
     }
 
+    /// The cost that no solution is below, as far as the root shows. This must be the root.
+    pub fn cost_bound(&self) -> Value {
+        let relaxed = self.relaxation.as_ref().zip(self.network.cost.as_ref());
+        relaxed.map_or(self.least_cost(), |(relaxation, cost)| relaxation.root_bound + cost.constant)
+    }
+
     /// Calls `blame` with each variable of the constraint that has just failed.
     #[inline]
     pub fn take_blame(&mut self, mut blame: impl FnMut(IntVar)) {
         match self.failed.take() {
-            Some(member) => self.network.members[member as usize].scope.iter().for_each(|&var| blame(var)),
+            Some(member) => self.network.members[member].scope.iter().for_each(|&var| blame(var)),
             None => self.clauses.take_blame().for_each(blame),
         }
     }
 
     pub fn is_entailed(&self, member: usize) -> bool {
-        self.interests[member] == ENTAILED
+        self.agenda.is_entailed(member)
     }
 
     pub fn is_satisfied(&self, clause: &[Lit]) -> bool {
@@ -198,29 +177,22 @@ impl<'a> State<'a> {
     /// Whether no constraint cares any longer which of its values the variable takes.
     #[inline]
     pub fn is_free(&self, var: IntVar) -> bool {
-        self.network.listeners[var.index()].iter().all(|&(member, _)| self.is_entailed(member as usize))
+        self.agenda.are_entailed(&self.network.listeners[var.index()])
             && self.network.occurrences[var.index()].iter().all(|clause| self.is_satisfied(clause))
     }
 
     #[inline]
     pub fn push_level(&mut self) {
         self.store.push_level();
-        self.levels.push((self.clauses.mark(), self.entailed.len()));
+        self.levels.push((self.clauses.mark(), self.agenda.mark()));
     }
 
     #[inline]
     pub fn pop_level(&mut self) {
         self.store.pop_level();
-        let (clauses, entailed) = self.levels.pop().expect("a level was pushed");
+        let (clauses, agenda) = self.levels.pop().expect("a level was pushed");
         self.clauses.undo(clauses);
-        for queue in &mut self.queues {
-            while let Some(member) = queue.pop_back() {
-                self.interests[member as usize] = EVERYTHING;
-            }
-        }
-        for member in self.entailed.drain(entailed..) {
-            self.interests[member as usize] = EVERYTHING;
-        }
+        self.agenda.undo(agenda);
     }
 
     /// Goes back to the root.

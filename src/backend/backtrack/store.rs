@@ -424,6 +424,13 @@ impl Store {
         self.cells[cell]
     }
 
+    /// The 64 bits from this one on, if the cells are read as one long row of bits.
+    #[inline]
+    pub fn bits_from(&self, bit: usize) -> u64 {
+        let words = &self.cells[bit / 64..][..2];
+        ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (bit % 64)) as u64
+    }
+
     /// Writes a cell until the level is left.
     #[inline]
     pub fn set_cell(&mut self, cell: usize, content: u64) {

@@ -1,11 +1,15 @@
 //! What is worked out before a search: stronger forms of some constraints, and the first domains.
 
+mod clashes;
+mod fold;
 mod tabulate;
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use self::clashes::Groups;
+use super::propagators::Combination;
 use super::store::{Conflict, Narrowed, Store};
 use crate::model::{Constraint, Domain, IntVar, Linear, Model, Relation, Test, Value};
 
@@ -16,26 +20,56 @@ const SMALL_SUM: u64 = 1024;
 /// The bits that all many-word domains together may take.
 const BITSET_BUDGET: Value = 1 << 29;
 
-/// The first domains, and constraints that say the same within them as the model's do.
-pub fn presolve(model: &Model) -> Narrowed<(Store, Vec<Cow<'_, Constraint>>)> {
-    let mut domains = first_domains(model)?;
-    let constraints = tabulate::tabulate(model, &mut domains)?;
+/// The first domains, and constraints that leave the same answers within them as the model's do.
+pub struct Presolved<'a> {
+    pub store: Store,
+    pub constraints: Vec<Cow<'a, Constraint>>,
+    /// The items of all-different constraints whose variables have been folded into them.
+    pub distinct_sums: Vec<Vec<Combination>>,
+}
+
+pub fn presolve(model: &Model) -> Narrowed<Presolved<'_>> {
+    let groups = Groups::new(model);
+    let mut constraints =
+        model.constraints().iter().map(|constraint| without_clashes(constraint, &groups)).collect_vec();
+    let mut domains = first_domains(model, &constraints)?;
+    tabulate::tabulate(model, &groups, &mut constraints, &mut domains)?;
+    let distinct_sums = fold::fold(model, &mut constraints, &mut domains);
+    let mut wanting = wanting_holes(model, &constraints, &domains);
+    distinct_sums.iter().flatten().flat_map(|sum| sum.terms).for_each(|(_, var)| wanting[var.index()] = true);
     let (mut store, mut budget) = (Store::default(), BITSET_BUDGET);
-    for (domain, wants_holes) in domains.iter().zip(wanting_holes(model, &constraints, &domains)) {
+    for (domain, wants_holes) in domains.iter().zip(wanting) {
         let span = domain.max() - domain.min();
         let with_holes = wants_holes && span < WIDEST_BITSET.min(budget);
         budget -= if with_holes { span } else { 0 };
         store.add_var(domain, with_holes);
     }
-    Ok((store, constraints))
+    Ok(Presolved { store, constraints, distinct_sums })
+}
+
+fn remove_marked(constraints: &mut Vec<Cow<Constraint>>, is_marked: Vec<bool>) {
+    let mut marks = is_marked.into_iter();
+    constraints.retain(|_| marks.next() == Some(false));
+}
+
+/// The same constraint, less the rows of a table that break an all-different constraint.
+fn without_clashes<'a>(constraint: &'a Constraint, groups: &Groups) -> Cow<'a, Constraint> {
+    if let Constraint::Table { vars, rows } = constraint
+        && let clashes = groups.clashes(vars)
+        && !clashes.is_empty()
+    {
+        let rows = rows.chunks(vars.len()).filter(|row| clashes.allow(row)).flatten().copied().collect();
+        return Cow::Owned(Constraint::Table { vars: vars.clone(), rows });
+    }
+    Cow::Borrowed(constraint)
 }
 
 /// The model's domains, cut down to the indices of arrays and the ranges of tables.
-fn first_domains(model: &Model) -> Narrowed<Vec<Domain>> {
+fn first_domains(model: &Model, constraints: &[Cow<Constraint>]) -> Narrowed<Vec<Domain>> {
     let mut domains = model.vars().map(|var| model.domain(var).clone()).collect_vec();
     let mut narrow = |var: IntVar, domain: Domain| domains[var.index()] = domains[var.index()].intersection(&domain);
-    for constraint in model.constraints() {
-        match constraint {
+    for constraint in constraints {
+        match &**constraint {
             Constraint::Element { index, options, .. } => narrow(*index, (0..options.len() as Value).into()),
             Constraint::Table { vars, rows } => {
                 for (place, &var) in vars.iter().enumerate() {

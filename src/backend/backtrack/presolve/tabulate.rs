@@ -8,7 +8,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::backend::backtrack::lists::Lists;
+use super::clashes::Groups;
+use super::remove_marked;
 use crate::backend::backtrack::store::{Conflict, Narrowed};
 use crate::model::{Constraint, Domain, Expr, IntVar, Linear, Model, Relation, Value};
 
@@ -35,24 +36,29 @@ struct Solved {
     rest: Expr,
 }
 
-/// The model's constraints, with a table for each system that is worth one. Narrows the domains to the tables.
-pub fn tabulate<'a>(model: &'a Model, domains: &mut [Domain]) -> Narrowed<Vec<Cow<'a, Constraint>>> {
-    let mut constraints = model.constraints().iter().map(|constraint| Some(Cow::Borrowed(constraint))).collect_vec();
-    let mut tabulator = None;
+/// Puts a table in the place of each system that is worth one, and narrows the domains to it.
+/// The constraints must still be numbered as in the model.
+pub fn tabulate(
+    model: &Model,
+    groups: &Groups,
+    constraints: &mut Vec<Cow<Constraint>>,
+    domains: &mut [Domain],
+) -> Narrowed {
+    let mut tabulator = Tabulator { model, groups, assignment: vec![0; domains.len()], effort_left: EFFORT };
+    let mut is_gone = vec![false; constraints.len()];
     for system in systems(model).into_iter().filter(System::is_beyond_bounds) {
-        let Some(rows) = tabulator.get_or_insert_with(|| Tabulator::new(model)).rows(&system, domains) else {
-            continue;
-        };
+        let Some(rows) = tabulator.rows(&system, domains) else { continue };
         if rows.is_empty() {
             return Err(Conflict);
         }
         for (place, var) in system.vars.iter().enumerate() {
             domains[var.index()] = rows.chunks(system.vars.len()).map(|row| row[place]).collect();
         }
-        system.equations.iter().for_each(|&(number, _)| constraints[number] = None);
-        constraints[system.equations[0].0] = Some(Cow::Owned(Constraint::Table { vars: system.vars, rows }));
+        system.equations[1..].iter().for_each(|&(number, _)| is_gone[number] = true);
+        constraints[system.equations[0].0] = Cow::Owned(Constraint::Table { vars: system.vars, rows });
     }
-    Ok(constraints.into_iter().flatten().collect())
+    remove_marked(constraints, is_gone);
+    Ok(())
 }
 
 fn systems(model: &Model) -> Vec<System<'_>> {
@@ -116,22 +122,12 @@ impl System<'_> {
 
 struct Tabulator<'a> {
     model: &'a Model,
-    /// For each variable, the all-different constraints that it is in, with its offset there.
-    groups: Lists<(usize, Value)>,
+    groups: &'a Groups,
     assignment: Vec<Value>,
     effort_left: u64,
 }
 
-impl<'a> Tabulator<'a> {
-    fn new(model: &'a Model) -> Self {
-        let items = model.constraints().iter().enumerate().flat_map(|(number, constraint)| {
-            let items = if let Constraint::AllDifferent(items) = constraint { &items[..] } else { &[] };
-            items.iter().map(move |item| (item.var.index(), (number, item.offset)))
-        });
-        let vars = model.vars().len();
-        Self { model, groups: Lists::new(vars, items), assignment: vec![0; vars], effort_left: EFFORT }
-    }
-
+impl Tabulator<'_> {
     /// The system's solutions that break no all-different constraint, end to end, unless they are too many.
     fn rows(&mut self, system: &System, domains: &[Domain]) -> Option<Vec<Value>> {
         let solved = system.solved(self.model, domains)?;
@@ -139,7 +135,7 @@ impl<'a> Tabulator<'a> {
         let free = free.map(|var| (var.index(), &domains[var.index()])).collect_vec();
         let tries = free.iter().map(|(_, domain)| domain.size()).fold(1, u64::saturating_mul);
         self.effort_left = self.effort_left.checked_sub(tries).filter(|_| tries <= MOST_TRIES)?;
-        let (clashes, values) = (self.clashes(&system.vars), &mut self.assignment);
+        let (clashes, values) = (self.groups.clashes(&system.vars), &mut self.assignment);
         let (mut rows, mut ranks) = (Vec::new(), vec![0; free.len()]);
         free.iter().for_each(|&(var, domain)| values[var] = domain.min());
         for _ in 0..tries {
@@ -148,8 +144,12 @@ impl<'a> Tabulator<'a> {
                 values[var.index()] = rest / factor;
                 rest % factor == 0 && domains[var.index()].contains(rest / factor)
             });
-            if is_solution && clashes.iter().all(|&(one, other, gap)| values[one] - values[other] != gap) {
+            if is_solution {
+                let start = rows.len();
                 rows.extend(system.vars.iter().map(|var| values[var.index()]));
+                if !clashes.allow(&rows[start..]) {
+                    rows.truncate(start);
+                }
                 (rows.len() <= MOST_ROWS * system.vars.len()).then_some(())?;
             }
             for (rank, &(var, domain)) in ranks.iter_mut().zip(&free) {
@@ -161,17 +161,5 @@ impl<'a> Tabulator<'a> {
             }
         }
         Some(rows)
-    }
-
-    /// Pairs of variables, each with a difference that they must not have.
-    fn clashes(&self, vars: &[IntVar]) -> Vec<(usize, usize, Value)> {
-        const MOST_GROUPS: usize = 8;
-        let groups = |var: usize| self.groups[var].iter().take(MOST_GROUPS);
-        let mut clashes = Vec::new();
-        for [one, other] in vars.iter().map(|var| var.index()).array_combinations() {
-            let shared = groups(one).cartesian_product(groups(other)).filter(|(a, b)| a.0 == b.0);
-            clashes.extend(shared.map(|(a, b)| (one, other, b.1 - a.1)));
-        }
-        clashes
     }
 }

@@ -82,7 +82,7 @@ fn match_values(terms: &[Term], store: &mut Store, range: Value, widest: Value) 
             pair::shift(store, x, y, store.min(y) - store.min(x))
         };
     }
-    Ok(Status::Awaiting(MIN | MAX))
+    Ok(Status::AwaitingBounds)
 }
 
 /// Whether the open terms' common divisor divides what the fixed ones leave of the total.

@@ -4,9 +4,11 @@ mod all_different;
 mod all_different_word;
 mod apart;
 mod at_most_one;
+mod distinct_sums;
 mod element;
 mod linear;
 mod not_equal;
+mod ordered;
 mod pair;
 mod pigeonhole;
 mod product;
@@ -18,10 +20,12 @@ pub use all_different::AllDifferent;
 pub use all_different_word::AllDifferentWord;
 pub use apart::Apart;
 pub use at_most_one::AtMostOne;
+pub use distinct_sums::{Combination, DistinctSums};
 pub use element::Element;
 pub use linear::{Ceiling, LinearBounds, at_most};
 pub use not_equal::NotEqual;
-pub use pigeonhole::Pigeonhole;
+pub use ordered::Ordered;
+pub use pigeonhole::{Pigeonhole, is_tight};
 pub use product::Product;
 pub use small_table::SmallTable;
 pub use sum::Sum;
@@ -35,8 +39,8 @@ use crate::model::{IntVar, Lit, Test};
 pub enum Status {
     /// Running again would remove nothing, until someone else changes a domain.
     Settled,
-    /// Settled, and only these events can change that. Higher in the tree it must not have needed more.
-    Awaiting(Events),
+    /// Settled until a bound moves. Higher in the tree it must not have needed more.
+    AwaitingBounds,
     /// Its own changes, if it made any, may let it remove more.
     Unsettled,
     /// Every choice of the values left satisfies the constraint.

@@ -1,7 +1,7 @@
 //! The commonest equation, with no multiplication and no loop over terms.
 
 use super::{Propagator, Status, pair};
-use crate::backend::backtrack::store::{ANY, Events, MAX, MIN, Narrowed, Store};
+use crate::backend::backtrack::store::{ANY, Events, Narrowed, Store};
 use crate::model::{IntVar, Value};
 
 /// `left + right == total + offset`, over different variables with bitsets.
@@ -37,7 +37,7 @@ impl Propagator for Sum {
                 && (a.0 + b.1).min(a.1 + b.0) >= low
                 && (a.0 + b.1).max(a.1 + b.0) <= high
             {
-                return Ok(Status::Awaiting(MIN | MAX));
+                return Ok(Status::AwaitingBounds);
             }
             store.set_bounds(total, a.0 + b.0 - offset, a.1 + b.1 - offset)?;
             store.set_bounds(left, low - b.1, high - b.0)?;

@@ -9,6 +9,7 @@ mod simplex;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use num_integer::Integer;
 
 use self::simplex::{Simplex, Verdict};
 use super::propagators::at_most;
@@ -48,6 +49,8 @@ impl Row {
 /// One thread's relaxation of a model.
 #[derive(Clone)]
 pub struct Relaxation {
+    /// The least that the cost's terms can add up to.
+    pub root_bound: Value,
     /// The cost is last.
     rows: Arc<Vec<Row>>,
     simplex: Simplex,
@@ -59,22 +62,20 @@ pub struct Relaxation {
 }
 
 impl Relaxation {
-    /// `None` if the model has no rows, or too many for a dense tableau.
-    pub fn new(model: &Model, cost: &[(Value, IntVar)], store: &Store) -> Option<Self> {
+    /// `None` if the model has too many rows for a dense tableau, or they do not bound the cost above `to_beat`.
+    pub fn new(model: &Model, cost: &[(Value, IntVar)], to_beat: Value, store: &Store) -> Option<Self> {
         let mut rows = rows::rows(model, store).take(MOST_ENTRIES.isqrt() * 4).collect_vec();
         let cost = le(cost.iter().map(|&(factor, var)| factor * var).sum::<Expr>(), 0);
-        let mut plain = Self::of(&rows, &cost, store)?;
-        plain.solve(store, Value::MAX, &mut 0);
-        let value = |var| plain.simplex.values[plain.sum.partition_point(|term| term.1 < var)];
-        let is_broken = |cut: &Linear| {
-            cut.sum.terms().iter().map(|term| value(term.1)).sum::<f64>() + cut.sum.constant() as f64 > NEARLY_WHOLE
-        };
-        let cuts = rows.iter().filter_map(|row| rows::most_items(row, store)).filter(is_broken).unique().collect_vec();
-        if cuts.is_empty() {
-            return Some(plain);
-        }
-        rows.extend(cuts);
-        Self::of(&rows, &cost, store).or(Some(plain))
+        let mut relaxation = Self::of(&rows, &cost, store)?;
+        let plain = relaxation.bound(store);
+        // These cuts would blur the reduced costs by which the search fixes variables, so only the root has them.
+        let cuts = rows.iter().filter_map(|row| rows::most_items(row, store)).unique().collect_vec();
+        let tighter = (!cuts.is_empty()).then(|| {
+            rows.extend(cuts);
+            Self::of(&rows, &cost, store)?.bound(store)
+        });
+        relaxation.root_bound = plain.max(tighter.flatten()).filter(|&bound| bound > to_beat)?;
+        Some(relaxation)
     }
 
     fn of(rows: &[Linear], cost: &Linear, store: &Store) -> Option<Self> {
@@ -96,6 +97,7 @@ impl Relaxation {
         }
         bounds.pop();
         Some(Self {
+            root_bound: Value::MIN,
             simplex: Simplex::new(matrix, bounds, vars.len()),
             weights: vec![0.0; rows.len()],
             sum: vars.into_iter().map(|var| (0, var)).collect(),
@@ -104,43 +106,50 @@ impl Relaxation {
         })
     }
 
-    fn solve(&mut self, store: &Store, most: Value, work: &mut u64) -> Verdict {
+    /// Solves the relaxation and adds up its rows as that suggests. Returns `(weight, limit)`, for which
+    /// `sum <= limit + weight * cost` holds in every solution.
+    fn combine(&mut self, store: &Store, most: Value, work: &mut u64) -> Option<(Value, Value)> {
         for (bounds, &(_, var)) in self.simplex.bounds.iter_mut().zip(&self.sum) {
             *bounds = (store.min(var) as f64, store.max(var) as f64);
         }
-        self.simplex.solve((most as f64 + 0.01) * self.rows[self.rows.len() - 1].scale, work)
+        let cost = self.rows.len() - 1;
+        let verdict = self.simplex.solve((most as f64 + 0.01) * self.rows[cost].scale, work);
+        self.simplex.multipliers(verdict, &mut self.weights);
+        self.weights[cost] = f64::from(matches!(verdict, Verdict::Bounded));
+        let weighted = self.rows.iter().zip(&self.weights).map(|(row, weight)| (row, weight * row.scale));
+        // The limit on the cost may add as much again, and rounding errors far less than that.
+        let unit = (MAX_MAGNITUDE / 4) as f64
+            / weighted.clone().map(|(row, weight)| weight.abs() * row.magnitude).sum::<f64>();
+        unit.is_normal().then_some(())?;
+        self.sum.iter_mut().for_each(|term| term.0 = 0);
+        let (mut last_weight, mut limit) = (0, 0);
+        for (row, weight) in weighted {
+            last_weight = (weight * unit) as Value;
+            if last_weight > 0 || last_weight < 0 && row.is_equality {
+                row.terms.iter().for_each(|&(column, factor)| self.sum[column].0 += last_weight * factor);
+                limit += last_weight * row.limit;
+                *work += row.terms.len() as u64 / 2;
+            }
+        }
+        Some((last_weight, limit))
+    }
+
+    /// The least that the cost's terms can add up to.
+    fn bound(&mut self, store: &Store) -> Option<Value> {
+        let (weight, limit) = self.combine(store, Value::MAX, &mut 0).filter(|&(weight, _)| weight > 0)?;
+        let least: Value =
+            self.sum.iter().map(|&(factor, var)| (factor * store.min(var)).min(factor * store.max(var))).sum();
+        Some(Integer::div_ceil(&(least - limit), &weight))
     }
 
     /// Removes values with which the rows and a cost of at most `most` cannot all hold. Adds its steps to `work`.
     pub fn propagate(&mut self, store: &mut Store, most: Value, work: &mut u64) -> Narrowed {
-        let verdict = self.solve(store, most, work);
-        self.simplex.multipliers(verdict, &mut self.weights);
-        let cost = self.rows.len() - 1;
-        if let Verdict::Bounded = verdict {
-            if most.unsigned_abs() as f64 > self.rows[cost].magnitude {
-                return Ok(());
-            }
-            self.weights[cost] = 1.0;
-        }
-        // The cost's limit is as large again as its magnitude at most, and rounding is covered by another half.
-        let magnitude: f64 =
-            self.rows.iter().zip(&self.weights).map(|(row, w)| w.abs() * row.scale * row.magnitude).sum();
-        let unit = (MAX_MAGNITUDE / 4) as f64 / magnitude;
-        if !unit.is_normal() {
+        let Some((weight, limit)) = self.combine(store, most, work) else { return Ok(()) };
+        if weight > 0 && most.unsigned_abs() as f64 > self.rows[self.rows.len() - 1].magnitude {
             return Ok(());
         }
-        self.sum.iter_mut().for_each(|term| term.0 = 0);
-        let mut limit = 0;
-        for (number, (row, weight)) in self.rows.iter().zip(&self.weights).enumerate() {
-            let weight = (weight * row.scale * unit) as Value;
-            if weight > 0 || weight < 0 && row.is_equality {
-                row.terms.iter().for_each(|&(column, factor)| self.sum[column].0 += weight * factor);
-                limit += weight * if number == cost { most } else { row.limit };
-                *work += row.terms.len() as u64 / 2;
-            }
-        }
         *work += 3 * self.sum.len() as u64;
-        at_most(&self.sum, store, limit).map(drop)
+        at_most(&self.sum, store, limit + weight * most).map(drop)
     }
 
     /// A branch on a variable that `allowed` admits, towards the last solution and if it can between its values.

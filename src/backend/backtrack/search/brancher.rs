@@ -64,7 +64,9 @@ impl Brancher {
     /// A brancher over every variable.
     pub fn new(state: &State) -> Self {
         let network = state.network;
-        let degree = |var: IntVar| network.listeners[var.index()].len() + network.occurrences[var.index()].len();
+        let mut weights =
+            Vec::from_iter(network.model.vars().map(|var| network.occurrences[var.index()].len() as f32 + 0.01));
+        network.members.iter().flat_map(|member| &member.scope).for_each(|var| weights[var.index()] += 1.0);
         let mut prefers_high = vec![false; network.model.vars().len()];
         for &(coefficient, var) in network.cost.iter().flat_map(|cost| &cost.terms) {
             prefers_high[var.index()] = coefficient < 0;
@@ -76,7 +78,7 @@ impl Brancher {
             visible: 0,
             settled: 0,
             is_visible: vec![false; prefers_high.len()],
-            weights: network.model.vars().map(|var| degree(var) as f32 + 0.01).collect(),
+            weights,
             increment: 1.0,
             prefers_high,
             guide: Vec::new(),
@@ -130,8 +132,8 @@ impl Brancher {
         {
             let is_against = match self.values {
                 ValueOrder::Greedy => false,
-                ValueOrder::Random => self.random.u8(..) < 32,
-                ValueOrder::Guided => !self.guide.is_empty() && !lit.holds(&self.guide) && self.random.bool(),
+                ValueOrder::Random => self.random.usize(..self.visible) < 4,
+                ValueOrder::Guided => !self.guide.is_empty() && !lit.holds(&self.guide) && self.random.u8(..) < 64,
             };
             return Some((if is_against { !lit } else { lit }, 2));
         }

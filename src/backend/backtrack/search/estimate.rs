@@ -6,6 +6,8 @@ use crate::model::{Lit, Value};
 
 /// An order that seems this many times worse than the best gets few paths.
 const HOPELESS: f64 = 8.0;
+/// An estimate from this many paths is doubled.
+const FEW_PATHS: f64 = 16.0;
 
 /// The estimates for each way of branching.
 pub struct Survey {
@@ -25,7 +27,8 @@ struct Scout {
 
 impl Scout {
     fn mean(&self) -> f64 {
-        self.total / self.paths.max(1.0)
+        // Few paths tend to miss the rare ones that hold most of the work.
+        if self.paths == 0.0 { f64::INFINITY } else { self.total / self.paths * (1.0 + FEW_PATHS / self.paths) }
     }
 
     /// Random paths seldom find the deep parts of a lopsided tree, which the real search then runs into.
@@ -52,14 +55,14 @@ impl Survey {
         self.scouts.iter().min_by(|a, b| a.estimate().total_cmp(&b.estimate())).expect("there is an order")
     }
 
-    /// The order that seems to have the least work.
-    pub fn best_order(&self) -> VarOrder {
-        self.best().order
+    /// The order that seems to have the least work, if any has a finite estimate.
+    pub fn best_order(&self) -> Option<VarOrder> {
+        Some(self.best()).filter(|best| best.estimate().is_finite()).map(|best| best.order)
     }
 
     /// The work of the whole tree in the best order, unless the search has shown the estimate to be wrong.
     pub fn expected(&self) -> Option<u64> {
-        Some(self.best()).filter(|best| best.paths > 0.0 && !best.is_overtaken()).map(|best| best.mean() as u64)
+        Some(self.best()).filter(|best| best.paths >= FEW_PATHS && !best.is_overtaken()).map(|best| best.mean() as u64)
     }
 
     /// Spends about this much work on paths, with a worker that is at the root.
@@ -70,17 +73,19 @@ impl Survey {
         for scout in &mut self.scouts {
             let last_work = worker.state.work + if scout.estimate() > HOPELESS * best { share / 8 } else { share };
             if is_stale {
-                (scout.total, scout.paths, scout.spent) = (0.0, 0.0, scout.spent / 4.0);
+                (scout.total, scout.paths, scout.spent) = (scout.total / 8.0, scout.paths / 4.0, scout.spent / 4.0);
             }
             worker.set_order(scout.order);
             while worker.state.work <= last_work {
-                let mut estimate = 0.0;
-                let ended = follow_path(worker, task, &mut self.random, &mut estimate);
+                let (mut estimate, too_late) = (0.0, worker.state.work + share);
+                let ended = follow_path(worker, task, too_late, &mut self.random, &mut estimate);
                 worker.abandon();
                 if ended == Err(Setback::Stopped) {
                     return Err(Halt::Stopped);
                 }
-                (scout.total, scout.paths) = (scout.total + estimate, scout.paths + 1.0);
+                if worker.state.work < too_late {
+                    (scout.total, scout.paths) = (scout.total + estimate, scout.paths + 1.0);
+                }
             }
         }
         Ok(())
@@ -89,10 +94,11 @@ impl Survey {
 
 /// Adds up the work at each node of a random path, divided by the chance of coming there.
 ///
-/// Both branches of a node are tried, so that the path goes on while either can.
+/// Both branches of a node are tried, so that the path goes on while either can. It is left at `last_work`.
 fn follow_path(
     worker: &mut Worker,
     task: &Task,
+    last_work: u64,
     random: &mut fastrand::Rng,
     estimate: &mut f64,
 ) -> Result<(), Setback> {
@@ -101,7 +107,7 @@ fn follow_path(
     worker.limit_cost(task);
     worker.state.propagate(task.control)?;
     let mut weight = 1.0;
-    loop {
+    while worker.state.work < last_work {
         let before = worker.state.work;
         let Some((lit, ways)) = worker.brancher.pick(&mut worker.state) else { return Ok(()) };
         let chance = 1.0 / ways as f64;
@@ -120,6 +126,7 @@ fn follow_path(
             (false, false) => return Ok(()),
         }
     }
+    Ok(())
 }
 
 /// Goes down a branch on a new level, unless that is a dead end.

@@ -8,7 +8,6 @@ use super::counter::Counter;
 use super::estimate::Survey;
 use super::pool::Pool;
 use super::{Goal, Halt, Task, VarOrder, Worker};
-use crate::backend::backtrack::pace::stake;
 use crate::search::{Ending, on_each_thread};
 
 /// The work that one thread does alone, about half a millisecond, before others are started.
@@ -18,7 +17,7 @@ pub const SPELL: u64 = 1 << 23;
 /// The work before ways of branching are first compared. They are compared again each time the work has doubled.
 const FIRST_SURVEY: u64 = 1 << 20;
 /// The search does this much work for each unit that goes on comparing.
-const WORK_PER_SURVEY: u64 = 8;
+const WORK_PER_SURVEY: u64 = 24;
 /// A search starts again in a better order if it has done less than one part in this many.
 const BARELY_BEGUN: u64 = 16;
 /// The steps of the progress bar.
@@ -50,7 +49,10 @@ pub struct Team<'a> {
 }
 
 impl<'a> Team<'a> {
-    pub fn new(leader: Worker<'a>) -> Self {
+    pub fn new(mut leader: Worker<'a>) -> Self {
+        if leader.state.relaxation.is_some() {
+            leader.set_order(VarOrder::Relaxed);
+        }
         let survey = Survey::new(VarOrder::all(&leader.state));
         Self { workers: vec![leader], size: 1, pool: Pool::default(), covered: 0.0, work: 0, survey, next_survey: 0 }
     }
@@ -148,14 +150,15 @@ impl<'a> Team<'a> {
 
     /// Compares the ways of branching, and has the workers go on in the best.
     fn choose_order(&mut self, task: &Task) -> Result<(), Halt> {
-        let work = (self.work / WORK_PER_SURVEY / self.size as u64).min(stake(self.expected()) / 8);
-        self.survey.extend(&mut self.copy_of_leader(), task, work.clamp(FIRST_SURVEY / 2, 4 * SPELL))?;
+        let work = self.work / WORK_PER_SURVEY / self.size as u64;
+        self.survey.extend(&mut self.copy_of_leader(), task, work.clamp(FIRST_SURVEY / 2, 8 * SPELL))?;
         self.next_survey = 2 * self.work;
-        let order = self.survey.best_order();
+        let order = self.survey.best_order().unwrap_or(self.order());
         if order != self.order() {
             self.workers.iter_mut().for_each(|worker| worker.set_order(order));
             let has_listed = matches!(task.goal, Goal::List(_)) && self.leaves() > 0;
-            let is_early = self.work <= 8 * SPELL && self.expected() > Some(BARELY_BEGUN * self.work);
+            let is_early =
+                self.work <= 8 * SPELL && self.expected().is_none_or(|expected| expected > BARELY_BEGUN * self.work);
             if is_early && !has_listed {
                 self.rewind(task);
             }

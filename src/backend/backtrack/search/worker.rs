@@ -57,6 +57,8 @@ struct Step {
 pub struct Worker<'a> {
     pub state: State<'a>,
     pub brancher: Brancher,
+    /// No cost above this is wanted, whatever the best so far.
+    pub cost_cap: Value,
     /// The way to the subtree being walked.
     path: Vec<Lit>,
     steps: Vec<Step>,
@@ -79,6 +81,7 @@ impl<'a> Worker<'a> {
         Self {
             brancher: Brancher::new(&state),
             state,
+            cost_cap: Value::MAX,
             path: Vec::new(),
             steps: Vec::new(),
             factors: Vec::new(),
@@ -117,6 +120,16 @@ impl<'a> Worker<'a> {
         let entered = job.path.iter().try_for_each(|&lit| self.state.store.enforce(lit));
         self.node = Some(entered.map_err(Setback::from).and_then(|()| self.state.propagate(task.control)));
         (self.path, self.factors, self.share) = (job.path, job.factors, job.share);
+    }
+
+    /// Deals with a solution that was found some other way, once the propagators have agreed to it.
+    pub fn adopt(&mut self, values: &[Value], task: &Task) -> Flow {
+        let path = self.state.network.model.vars().zip(values).map(|(var, &value)| var.is(value)).collect();
+        self.cost_cap = Value::MAX;
+        self.start(Job { path, ..Job::ROOT }, task);
+        let flow = if self.node == Some(Ok(())) { self.report(task) } else { Flow::Continue(()) };
+        self.abandon();
+        flow
     }
 
     /// Walks on for about this much work, or this many dead ends. It gives subtrees to a pool that wants them.
@@ -216,7 +229,7 @@ impl<'a> Worker<'a> {
     #[inline]
     pub(super) fn limit_cost(&mut self, task: &Task) {
         if let Some(best) = task.best_cost() {
-            self.state.limit_cost(best - 1);
+            self.state.limit_cost(self.cost_cap.min(best - 1));
         }
     }
 
