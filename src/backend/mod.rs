@@ -9,7 +9,7 @@ mod tests;
 mod worker;
 
 pub use backtrack::Backtrack;
-pub(crate) use backtrack::{Outlook, Paced, cubes, stake};
+pub(crate) use backtrack::{Outlook, Paced, cubes, narrowed, stake};
 pub use ilp::Ilp;
 pub(crate) use sat::Process;
 pub use sat::{Sat, SatSolver, SolverCommand};

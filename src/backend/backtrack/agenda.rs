@@ -44,6 +44,14 @@ impl Listeners {
     }
 }
 
+/// A propagator runs only when none of a lower rank is due.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Cheap,
+    Costly,
+    Optional,
+}
+
 /// 64 propagators' bits.
 #[derive(Clone, Copy)]
 struct Word {
@@ -54,24 +62,27 @@ struct Word {
     minding_holes: u64,
 }
 
-/// Propagators are numbered with the cheap ones first. They run in rounds, and a costly one only if no cheap one is due.
+/// Propagators are numbered in order of rank, and those of one rank run in rounds.
 #[derive(Clone)]
 pub struct Agenda {
     words: Vec<Word>,
     /// The words in which any is due.
     summary: Vec<u64>,
-    cheap: usize,
-    /// Where the round of the cheap ones has got to, and that of the costly ones.
-    cursors: [usize; 2],
+    /// Where each rank starts, and where the last ends.
+    starts: [usize; 4],
+    /// Where each rank's round has got to.
+    cursors: [usize; 4],
     entailed: Vec<usize>,
 }
 
 impl Agenda {
     /// With every propagator due.
-    pub fn new(members: usize, cheap: usize) -> Self {
+    pub fn new(ranks: &[Rank]) -> Self {
+        let (members, start) = (ranks.len(), |rank| ranks.partition_point(|&other| other < rank));
+        let starts = [0, start(Rank::Costly), start(Rank::Optional), members];
         let words = (0..=members / 64).map(|_| Word { due: 0, alive: !0, minding_holes: !0 }).collect_vec();
         let mut agenda =
-            Self { summary: vec![0; words.len() / 64 + 1], words, cheap, cursors: [0, cheap], entailed: Vec::new() };
+            Self { summary: vec![0; words.len() / 64 + 1], words, starts, cursors: starts, entailed: Vec::new() };
         (0..members).for_each(|member| agenda.wake(member));
         agenda
     }
@@ -102,14 +113,15 @@ impl Agenda {
 
     /// The next propagator to run. It stays due until it is dismissed.
     #[inline]
-    pub fn next(&mut self) -> Option<usize> {
-        let Some(first) = self.first_in_words_from(0) else {
-            self.cursors = [0, self.cheap];
+    pub fn next(&mut self, with_optional: bool) -> Option<usize> {
+        let Some(first) = self.first_in_words_from(0).filter(|&first| with_optional || first < self.starts[2]) else {
+            self.cursors = self.starts;
             return None;
         };
-        let (class, end) = if first < self.cheap { (0, self.cheap) } else { (1, usize::MAX) };
-        let member = self.first_from(self.cursors[class]).filter(|&member| member < end).unwrap_or(first);
-        self.cursors[class] = member + 1;
+        let rank = usize::from(first >= self.starts[1]) + usize::from(first >= self.starts[2]);
+        let member =
+            self.first_from(self.cursors[rank]).filter(|&member| member < self.starts[rank + 1]).unwrap_or(first);
+        self.cursors[rank] = member + 1;
         Some(member)
     }
 
@@ -172,7 +184,7 @@ impl Agenda {
         for (group, words) in self.summary.iter_mut().enumerate() {
             ones(std::mem::take(words)).for_each(|word| self.words[64 * group + word as usize].due = 0);
         }
-        self.cursors = [0, self.cheap];
+        self.cursors = self.starts;
         for member in self.entailed.drain(mark..) {
             self.words[member / 64].alive |= 1 << (member % 64);
         }

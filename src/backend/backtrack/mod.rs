@@ -6,6 +6,7 @@ mod clauses;
 mod count;
 mod cubes;
 mod lists;
+mod narrowed;
 mod network;
 mod pace;
 mod presolve;
@@ -20,6 +21,7 @@ mod store;
 mod tests;
 
 pub(crate) use cubes::cubes;
+pub(crate) use narrowed::narrowed;
 use network::Network;
 use pace::Pace;
 pub(crate) use pace::{Outlook, stake};

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use super::agenda::Listeners;
+use super::agenda::{Listeners, Rank};
 use super::lists::Lists;
 use super::presolve::{Presolved, presolve};
 use super::propagators::{
-    AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, DistinctSums, Element, LinearBounds, NotEqual, Ordered,
-    Pigeonhole, Product, Propagator, SmallTable, Sum, Table,
+    AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, DistinctSums, Element, LinearBounds, Matching, NotEqual,
+    Ordered, Pigeonhole, Product, Propagator, SmallTable, Sum, Table,
 };
 use super::store::{Narrowed, Store};
 use crate::model::{Constraint, IntVar, Linear, Lit, Model, Objective, Relation, Shifted, Value};
@@ -31,8 +31,12 @@ impl Member {
         Self { cost: propagator.cost().unwrap_or(scope.len()) as u32, propagator, scope }
     }
 
-    pub fn is_cheap(&self) -> bool {
-        self.cost <= CHEAP
+    pub fn rank(&self) -> Rank {
+        match self.cost {
+            _ if self.propagator.is_optional() => Rank::Optional,
+            ..=CHEAP => Rank::Cheap,
+            _ => Rank::Costly,
+        }
     }
 }
 
@@ -55,7 +59,7 @@ impl Cost {
 
 pub struct Network<'a> {
     pub model: &'a Model,
-    /// The cheap ones are first.
+    /// In order of rank.
     pub members: Vec<Member>,
     /// For each variable, its propagators and the events that wake them.
     pub listeners: Lists<Listeners>,
@@ -83,10 +87,11 @@ impl<'a> Network<'a> {
         }
         let Builder { mut store, propagators, .. } = builder;
         let mut members = propagators.into_iter().map(|propagator| Member::new(propagator, &store)).collect_vec();
-        members.sort_by_key(|member| !member.is_cheap());
+        members.sort_by_key(Member::rank);
         // The limit on the cost goes between the cheap and the costly, so it is in order whichever it is.
-        let cost =
-            objective.map(|objective| Cost::new(objective, members.partition_point(Member::is_cheap), &mut store));
+        let cost = objective.map(|objective| {
+            Cost::new(objective, members.partition_point(|member| member.rank() == Rank::Cheap), &mut store)
+        });
         if let Some(Cost { terms, ceiling, limit_cell, .. }) = &cost {
             members.insert(
                 *ceiling,
@@ -173,6 +178,9 @@ impl Builder {
 
     fn all_different(&mut self, items: &[Shifted]) {
         if let Some(propagator) = AllDifferentWord::new(items, &mut self.store) {
+            if let Some(matching) = Matching::beside(&propagator, &mut self.store) {
+                self.add(matching);
+            }
             return self.add(propagator);
         }
         let propagator = AllDifferent::new(items.to_vec(), &mut self.store);

@@ -34,6 +34,8 @@ pub struct State<'a> {
     pub relaxation: Option<Relaxation>,
     /// Whether the relaxation is solved at each node.
     pub is_relaxing: bool,
+    /// Whether the optional propagators run.
+    pub is_thorough: bool,
     next_poll: u64,
     clauses: Clauses,
     agenda: Agenda,
@@ -53,8 +55,9 @@ impl<'a> State<'a> {
             work: 0,
             relaxation: None,
             is_relaxing: false,
+            is_thorough: true,
             next_poll: WORK_PER_POLL,
-            agenda: Agenda::new(network.members.len(), network.members.partition_point(Member::is_cheap)),
+            agenda: Agenda::new(&Vec::from_iter(network.members.iter().map(Member::rank))),
             levels: Vec::new(),
             failed: None,
         };
@@ -120,7 +123,7 @@ impl<'a> State<'a> {
             self.announce()?;
             if !self.clauses.is_settled() {
                 self.clauses.propagate(&mut self.store, &mut self.work)?;
-            } else if let Some(member) = self.agenda.next() {
+            } else if let Some(member) = self.agenda.next(self.is_thorough) {
                 self.run(member)?;
             } else {
                 return Ok(());

@@ -18,7 +18,7 @@ use self::price::Price;
 use self::race::Turn;
 pub(crate) use self::race::race;
 use self::rivals::Rivals;
-use crate::backend::{Backend, Backtrack, Sat, SatSolver};
+use crate::backend::{Backend, Backtrack, Sat, SatSolver, narrowed};
 use crate::encode::Encoding;
 use crate::model::{Model, Symmetries};
 use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
@@ -54,8 +54,8 @@ impl Auto {
     }
 
     /// Runs a search on the SAT solver. `None`, with a note, if the solver cannot do it.
-    fn try_sat(&self, control: &Control, search: Search) -> Option<Result<Ending, Failure>> {
-        match credited(&*self.sat, control, search) {
+    fn try_sat(&self, model: &Model, control: &Control, search: Search) -> Option<Result<Ending, Failure>> {
+        match credited(&*self.sat, model, control, search) {
             Err(failure @ (Failure::Refused(_) | Failure::Broken(_))) => {
                 control.monitor().note(format!("{} gave up, so backtrack was used: {failure}", self.sat.name()));
                 None
@@ -72,24 +72,25 @@ impl Auto {
         [lead, rival]: [Search; 2],
         others: &[Turn],
     ) -> Result<Ending, Failure> {
+        let narrow = LazyLock::new(|| narrowed(model, control));
         let has_failed = AtomicBool::new(false);
         let steady = |control: &Control| {
-            let result = if has_failed.load(Relaxed) { None } else { self.try_sat(control, rival) };
+            let result = if has_failed.load(Relaxed) { None } else { self.try_sat(&narrow, control, rival) };
             has_failed.store(result.is_none(), Relaxed);
             result.unwrap_or(Ok(Ending::Stopped))
         };
         control.monitor().credit(Backtrack.name(), None);
         let rivals = Rivals { steady: &steady, others, price: &|| Price::of(model) };
-        rivals.race(control, |backend, control| credited(backend, control, lead))
+        rivals.race(control, |backend, control| credited(backend, model, control, lead))
     }
 }
 
 /// One question, to be put to any back end.
-type Search<'a> = &'a (dyn Fn(&dyn Backend, &Control) -> Result<Ending, Failure> + Sync);
+type Search<'a> = &'a (dyn Fn(&dyn Backend, &Model, &Control) -> Result<Ending, Failure> + Sync);
 
 /// Runs a search, and credits the back end if it is the one that finishes.
-fn credited(backend: &dyn Backend, control: &Control, search: Search) -> Result<Ending, Failure> {
-    let ending = search(backend, control)?;
+fn credited(backend: &dyn Backend, model: &Model, control: &Control, search: Search) -> Result<Ending, Failure> {
+    let ending = search(backend, model, control)?;
     if ending != Ending::Stopped || control.monitor().credited().is_none() {
         control.monitor().credit(backend.name(), None);
     }
@@ -103,14 +104,15 @@ impl Backend for Auto {
 
     fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
         let ledger = Ledger::new(sink);
-        let lead: Search = &|backend, control| backend.enumerate(model, control, &|answer| ledger.for_lead(answer));
-        let rival: Search = &|backend, control| ledger.for_rival(|sink| backend.enumerate(model, control, sink));
+        let lead: Search =
+            &|backend, model, control| backend.enumerate(model, control, &|answer| ledger.for_lead(answer));
+        let rival: Search = &|backend, model, control| ledger.for_rival(|sink| backend.enumerate(model, control, sink));
         self.contest(model, control, [lead, rival], &[])
     }
 
     fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
         let most = Mutex::new(BigUint::ZERO);
-        let count: Search = &|backend, control| {
+        let count: Search = &|backend, model, control| {
             let Tally { count, ending } = backend.count(model, control)?;
             // An unfinished count is a lower bound, so the greatest is the exact one if there is one.
             let mut most = most.lock().unwrap_or_else(PoisonError::into_inner);
@@ -122,31 +124,33 @@ impl Backend for Auto {
     }
 
     fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        let solve: Search = &|backend, model, control| backend.solve(model, control, sink);
         // On clauses alone, learning beats propagation at every size.
         let only_clauses = model.constraints().is_empty();
         if !only_clauses && !self.symmetries.is_trivial() {
-            let brief = control.with_threads(1).with_effort(FIRST_TRY);
-            let ending = credited(&Backtrack, &brief, &|backend, control| backend.solve(model, control, sink))?;
+            let ending = credited(&Backtrack, model, &control.with_threads(1).with_effort(FIRST_TRY), solve)?;
             if ending != Ending::Stopped {
                 return Ok(ending);
             }
         }
         let reduced = LazyLock::new(|| self.reduced(model));
-        let solve: Search = &|backend, control| backend.solve(&reduced, control, sink);
         let fixed = FixedModels::new(model, &self.symmetries);
         let by_symmetry: Turn = &|control| fixed.try_each(&*self.sat, control, sink);
         let others = if fixed.is_empty() { &[][..] } else { &[by_symmetry] };
         if only_clauses {
-            let fallback = |control: &Control| credited(&Backtrack, control, solve);
-            race(&|control| self.try_sat(control, solve).unwrap_or_else(|| fallback(control)), others, control)
+            let fallback = |control: &Control| credited(&Backtrack, &reduced, control, solve);
+            race(
+                &|control| self.try_sat(&reduced, control, solve).unwrap_or_else(|| fallback(control)),
+                others,
+                control,
+            )
         } else {
-            self.contest(model, control, [solve; 2], others)
+            self.contest(&reduced, control, [solve; 2], others)
         }
     }
 
     fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        let reduced = self.reduced(model);
-        let optimize: Search = &|backend, control| backend.optimize(&reduced, control, incumbent);
-        self.contest(model, control, [optimize; 2], &[])
+        let optimize: Search = &|backend, model, control| backend.optimize(model, control, incumbent);
+        self.contest(&self.reduced(model), control, [optimize; 2], &[])
     }
 }

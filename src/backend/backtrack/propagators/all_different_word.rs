@@ -34,6 +34,11 @@ impl AllDifferentWord {
             items,
         })
     }
+
+    /// The items, if they are different variables with few values to spare.
+    pub fn tight_items(&self) -> Option<&[(IntVar, u32)]> {
+        (self.is_tight && !self.has_repeats).then_some(&self.items)
+    }
 }
 
 impl Propagator for AllDifferentWord {

@@ -7,6 +7,7 @@ mod at_most_one;
 mod distinct_sums;
 mod element;
 mod linear;
+mod matching;
 mod not_equal;
 mod ordered;
 mod pair;
@@ -23,6 +24,7 @@ pub use at_most_one::AtMostOne;
 pub use distinct_sums::{Combination, DistinctSums};
 pub use element::Element;
 pub use linear::{Ceiling, LinearBounds, at_most};
+pub use matching::Matching;
 pub use not_equal::NotEqual;
 pub use ordered::Ordered;
 pub use pigeonhole::{Pigeonhole, is_tight};
@@ -58,6 +60,11 @@ pub trait Propagator: Send + Sync {
     /// Roughly how many steps a run takes, if that is not the number of variables. Cheap ones run first.
     fn cost(&self) -> Option<usize> {
         None
+    }
+
+    /// Whether another propagator enforces the same constraint, so that a search in a hurry may skip this one.
+    fn is_optional(&self) -> bool {
+        false
     }
 
     /// Of the values that some variable must take, a place for the one with the fewest, and how many it has.

@@ -97,7 +97,10 @@ impl<'a> Worker<'a> {
     }
 
     pub fn set_order(&mut self, order: VarOrder) {
-        (self.brancher.order, self.state.is_relaxing) = (order, order == VarOrder::Relaxed);
+        self.brancher.order = order;
+        self.state.is_relaxing = order == VarOrder::Relaxed;
+        // Weights pay where dead ends are hard to foresee, and so does strong propagation.
+        self.state.is_thorough = order == VarOrder::Weighted;
     }
 
     /// Gives up the subtree and goes back to the root.

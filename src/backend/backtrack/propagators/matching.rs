@@ -1,0 +1,136 @@
+//! All that can be inferred from an all-different constraint whose values fit in a word (Régin, 1994).
+//!
+//! Give each item a value of its own. An item can change to another value only if that is spare, or its holder can
+//! change in turn, and so on, until the chain comes to a spare value or back to the first item's.
+
+use super::{AllDifferentWord, Propagator, Status};
+use crate::backend::backtrack::bits::{is_single, ones};
+use crate::backend::backtrack::store::{ANY, Conflict, Events, Narrowed, Store};
+use crate::model::IntVar;
+
+/// Runs beside an [`AllDifferentWord`], which takes the values of fixed items from the others.
+pub struct Matching {
+    items: Vec<(IntVar, u32)>,
+    /// A cell for each item, with the value that it last had, as a set of one. It is only a hint.
+    mates: usize,
+}
+
+/// Items, each with a value of its own.
+struct Seating {
+    taken: u64,
+    /// For each value that is taken, its holder's number and all the holder's values.
+    holders: [u8; 64],
+    options: [u64; 64],
+}
+
+impl Seating {
+    fn seat(&mut self, value: usize, item: u8, options: u64) {
+        (self.holders[value], self.options[value], self.taken) = (item, options, self.taken | 1 << value);
+    }
+
+    /// Finds a value for one more item, moving others along, without going through the values `seen`.
+    fn make_room(&mut self, item: u8, options: u64, seen: &mut u64) -> bool {
+        let spare = ones(options & !self.taken).next();
+        let unseen = options & !std::mem::replace(seen, *seen | options);
+        let value = spare.or_else(|| {
+            ones(unseen).find(|&value| self.make_room(self.holders[value as usize], self.options[value as usize], seen))
+        });
+        value.map(|value| self.seat(value as usize, item, options)).is_some()
+    }
+
+    /// The values among `within` that a chain of changes leads to from `start`.
+    fn reached_from(&self, start: u64, within: u64) -> u64 {
+        let (mut reached, mut fresh) = (start, start);
+        while fresh != 0 && reached != within {
+            fresh = ones(fresh).fold(0, |next, value| next | self.options[value as usize]) & within & !reached;
+            reached |= fresh;
+        }
+        reached
+    }
+
+    /// `ends`, and the values among `within` from which a chain of changes leads to one of them.
+    fn leading_to(&self, mut ends: u64, within: u64) -> u64 {
+        loop {
+            let before = ends;
+            for value in ones(within & !ends) {
+                ends |= u64::from(self.options[value as usize] & ends != 0) << value;
+            }
+            if ends == before {
+                return ends;
+            }
+        }
+    }
+}
+
+impl Matching {
+    pub fn beside(simple: &AllDifferentWord, store: &mut Store) -> Option<Self> {
+        let items = simple.tight_items().filter(|items| items.len() > 3)?;
+        Some(Self { items: items.to_vec(), mates: store.add_cells(items.len(), 0) })
+    }
+
+    /// Seats the open items, and returns all their values too.
+    fn seating(&self, store: &mut Store) -> Narrowed<(Seating, u64)> {
+        let mut seating = Seating { taken: 0, holders: [0; 64], options: [0; 64] };
+        let (mut standing, mut all) = (0, 0);
+        let options_of = |store: &Store, item: usize| store.word(self.items[item].0) << self.items[item].1;
+        for item in 0..self.items.len() {
+            let options = options_of(store, item);
+            if !is_single(options) {
+                all |= options;
+                match store.cell(self.mates + item) & options & !seating.taken {
+                    0 => standing |= 1 << item,
+                    mate => seating.seat(mate.trailing_zeros() as usize, item as u8, options),
+                }
+            }
+        }
+        if standing != 0 {
+            if !ones(standing).all(|item| seating.make_room(item as u8, options_of(store, item as usize), &mut 0)) {
+                return Err(Conflict);
+            }
+            for value in ones(seating.taken) {
+                store.cells_mut()[self.mates + usize::from(seating.holders[value as usize])] = 1 << value;
+            }
+        }
+        Ok((seating, all))
+    }
+
+    /// Keeps the holders of these values within them.
+    fn confine(&self, store: &mut Store, seating: &Seating, values: u64) -> Narrowed {
+        ones(values & seating.taken).try_for_each(|value| {
+            let (var, shift) = self.items[usize::from(seating.holders[value as usize])];
+            store.keep_word(var, values >> shift)
+        })
+    }
+}
+
+impl Propagator for Matching {
+    fn triggers(&self, _: &Store) -> Vec<(IntVar, Events)> {
+        self.items.iter().map(|&(var, _)| (var, ANY)).collect()
+    }
+
+    fn propagate(&self, store: &mut Store) -> Narrowed<Status> {
+        let (seating, all) = self.seating(store)?;
+        let loose = if all == seating.taken { 0 } else { seating.leading_to(all & !seating.taken, all) };
+        let mut rest = all & !loose;
+        if rest != 0 {
+            self.confine(store, &seating, loose)?;
+        }
+        while rest != 0 {
+            let first = rest & rest.wrapping_neg();
+            let cycle = seating.leading_to(first, seating.reached_from(first, rest));
+            if cycle != all {
+                self.confine(store, &seating, cycle)?;
+            }
+            rest &= !cycle;
+        }
+        Ok(if is_single(seating.taken) { Status::Entailed } else { Status::Settled })
+    }
+
+    fn cost(&self) -> Option<usize> {
+        Some(2 * self.items.len())
+    }
+
+    fn is_optional(&self) -> bool {
+        true
+    }
+}
