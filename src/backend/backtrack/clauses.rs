@@ -5,11 +5,15 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::lists::Lists;
 use super::store::{Conflict, Narrowed, Store};
-use crate::model::{IntVar, Lit, Model, Test};
+use crate::model::{IntVar, Lit, Model, Test, Value};
+
+/// Fewer atoms than this are quicker to look at one by one.
+const SHORTEST_LADDER: u64 = 4;
 
 /// Twice an atom's number, plus one for its negation.
 type Code = u32;
@@ -24,10 +28,33 @@ struct Watch {
 
 struct Atoms {
     lits: Vec<Lit>,
+    /// Each variable's atoms, but for those on its ladder.
     of_var: Lists<Code>,
+    /// Each variable's atoms of the form `var <= value`, by rising value, if it has many.
+    ladders: Lists<(Value, Code)>,
+    /// For each ladder, the cell with the range of its rungs that the bounds have not decided.
+    undecided: Vec<usize>,
 }
 
 impl Atoms {
+    fn new(lits: Vec<Lit>, vars: usize, store: &mut Store) -> Self {
+        let coded = lits.iter().zip((0..).step_by(2));
+        let mut rungs = vec![0_u64; vars];
+        lits.iter().filter(|lit| lit.test == Test::AtMost).for_each(|lit| rungs[lit.var.index()] += 1);
+        let is_rung = |lit: &Lit| lit.test == Test::AtMost && rungs[lit.var.index()] >= SHORTEST_LADDER;
+        let others = coded.clone().filter(|(lit, _)| !is_rung(lit)).map(|(lit, code)| (lit.var.index(), code));
+        let sorted = coded.filter(|(lit, _)| is_rung(lit)).sorted_by_key(|(lit, _)| lit.value);
+        let (of_var, ladders) = (
+            Lists::new(vars, others),
+            Lists::new(vars, sorted.map(|(lit, code)| (lit.var.index(), (lit.value, code)))),
+        );
+        let undecided = rungs
+            .iter()
+            .map(|&rungs| if rungs >= SHORTEST_LADDER { store.add_cells(1, rungs << 32) } else { 0 })
+            .collect();
+        Self { lits, of_var, ladders, undecided }
+    }
+
     fn lit(&self, code: Code) -> Lit {
         let lit = self.lits[code as usize / 2];
         if code & 1 == 0 { lit } else { !lit }
@@ -52,7 +79,7 @@ pub struct Clauses {
 
 impl Clauses {
     /// Simplifies the model's clauses by the store's domains, and watches them.
-    pub fn new(model: &Model, store: &Store) -> Narrowed<Self> {
+    pub fn new(model: &Model, store: &mut Store) -> Narrowed<Self> {
         let (mut lits, mut arena, mut units, mut codes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut numbers, mut two_valued) = (FxHashMap::default(), vec![None; model.vars().len()]);
         let mut watches: Vec<Vec<Watch>> = Vec::new();
@@ -88,9 +115,7 @@ impl Clauses {
                 }
             }
         }
-        let of_var =
-            Lists::new(model.vars().len(), lits.iter().zip(0..).map(|(lit, atom)| (lit.var.index(), 2 * atom)));
-        let (is_true, atoms) = (vec![false; watches.len()], Arc::new(Atoms { lits, of_var }));
+        let (is_true, atoms) = (vec![false; watches.len()], Arc::new(Atoms::new(lits, model.vars().len(), store)));
         let mut clauses = Self { atoms, arena, watches, is_true, trail: Vec::new(), head: 0, failed: 0 };
         units.into_iter().try_for_each(|unit| clauses.set(unit))?;
         Ok(clauses)
@@ -121,12 +146,33 @@ impl Clauses {
 
     /// Sets the atoms that a variable's new domain decides.
     #[inline]
-    pub fn notice(&mut self, store: &Store, var: IntVar) -> Narrowed {
+    pub fn notice(&mut self, store: &mut Store, var: IntVar) -> Narrowed {
         for index in 0..self.atoms.of_var[var.index()].len() {
             let code = self.atoms.of_var[var.index()][index];
             if let Some(truth) = store.truth(self.atoms.lits[code as usize / 2]) {
                 self.set(code + Code::from(!truth))?;
             }
+        }
+        if self.atoms.ladders[var.index()].is_empty() { Ok(()) } else { self.climb(store, var) }
+    }
+
+    /// Sets the rungs that a variable's bounds have passed.
+    fn climb(&mut self, store: &mut Store, var: IntVar) -> Narrowed {
+        let (cell, (min, max)) = (self.atoms.undecided[var.index()], store.bounds(var));
+        let before = store.cell(cell);
+        let (mut low, mut high) = (before as u32 as usize, (before >> 32) as usize);
+        let rung = |this: &Self, place: usize| this.atoms.ladders[var.index()][place];
+        while low < high && rung(self, low).0 < min {
+            self.set(rung(self, low).1 ^ 1)?;
+            low += 1;
+        }
+        while low < high && rung(self, high - 1).0 >= max {
+            self.set(rung(self, high - 1).1)?;
+            high -= 1;
+        }
+        let after = (high as u64) << 32 | low as u64;
+        if after != before {
+            store.set_cell(cell, after);
         }
         Ok(())
     }

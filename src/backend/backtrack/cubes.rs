@@ -12,7 +12,7 @@ use crate::search::Control;
 pub(crate) fn cubes(model: &Model, at_least: usize) -> Vec<Vec<Lit>> {
     let control = Control::default();
     let Ok((network, store)) = Network::new(model, None) else { return Vec::new() };
-    let Ok(mut state) = State::new(&network, store, &control) else { return Vec::new() };
+    let Ok(mut state) = State::new(&network, store, &control, |_| true) else { return Vec::new() };
     let (mut whole, mut pending) = (Vec::new(), VecDeque::from([Vec::new()]));
     while whole.len() + pending.len() < at_least
         && let Some(cube) = pending.pop_front()

@@ -39,20 +39,21 @@ pub struct Backtrack;
 /// The backtracker, on as many threads as someone else allows from moment to moment.
 pub(crate) struct Paced<'a>(pub Pace<'a>);
 
-/// Runs a search from the propagated root, or says how it ended before it began.
+/// Runs a search from the propagated root, or says how it ended before it began. See [`State::new`] for `go_on`.
 fn from_root<T>(
     model: &Model,
     objective: Option<&Objective>,
     control: &Control,
+    go_on: impl Fn(u64) -> bool,
     search: impl FnOnce(State) -> T,
 ) -> Result<T, Ending> {
     if control.stopped() {
         return Err(Ending::Stopped);
     }
     let (network, store) = Network::new(model, objective).map_err(|_| Ending::Exhausted)?;
-    State::new(&network, store, control).map(search).map_err(|setback| match setback {
+    State::new(&network, store, control, go_on).map(search).map_err(|setback| match setback {
         Setback::Conflict => Ending::Exhausted,
-        Setback::Stopped => Ending::Stopped,
+        Setback::Stopped | Setback::Paused => Ending::Stopped,
     })
 }
 
@@ -62,22 +63,23 @@ impl Backend for Paced<'_> {
     }
 
     fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        let task = Task::new(Goal::List(sink), control, self.0);
         let list = |root: State| {
-            let (task, mut team) = (Task::new(Goal::List(sink), control, self.0), Team::new(Worker::new(root)));
+            let mut team = Team::new(Worker::new(root));
             team.restart(&task);
             team.finish(&task)
         };
-        from_root(model, None, control, list).or_else(Ok)
+        from_root(model, None, control, |work| task.creep(work), list).or_else(Ok)
     }
 
     fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
         let task = Task::new(Goal::List(sink), control, self.0);
-        from_root(model, None, control, |root| restarts::take_turns(root, &task)).or_else(Ok)
+        from_root(model, None, control, |work| task.creep(work), |root| restarts::take_turns(root, &task)).or_else(Ok)
     }
 
     fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
         let task = Task::new(Goal::Count, control, self.0);
-        let tally = from_root(model, None, control, |root| count::count(root, &task));
+        let tally = from_root(model, None, control, |work| task.creep(work), |root| count::count(root, &task));
         Ok(tally.unwrap_or_else(|ending| Tally { count: 0u8.into(), ending }))
     }
 
@@ -88,7 +90,7 @@ impl Backend for Paced<'_> {
             incumbent.prove(objective.sense.cost(root.cost_bound()));
             restarts::take_turns(root, &task)
         };
-        from_root(model, Some(objective), control, improve).or_else(Ok)
+        from_root(model, Some(objective), control, |work| task.creep(work), improve).or_else(Ok)
     }
 }
 

@@ -4,21 +4,27 @@ use super::from_root;
 use crate::model::{Domain, Model, Role};
 use crate::search::Control;
 
-/// The same answers, from domains that propagation has cut down. It is the model as it stands if that was stopped,
-/// or found no answer.
+/// The same answers, from domains that propagation has cut down. It is the model as it stands if that takes long,
+/// or finds no answer.
 pub(crate) fn narrowed(model: &Model, control: &Control) -> Model {
     let mut narrowed = model.clone();
-    _ = from_root(model, None, control, |root| {
-        let store = &root.store;
-        let is_known = |&var: &_| root.network.has_every_variable || model.role(var) != Role::Derived;
-        for var in model.vars().filter(is_known).filter(|&var| store.size(var) < model.domain(var).size()) {
-            let left: Domain = if store.has_bitset(var) {
-                store.values(var).collect()
-            } else {
-                (store.min(var)..=store.max(var)).into()
-            };
-            narrowed.restrict(var, left);
-        }
-    });
+    _ = from_root(
+        model,
+        None,
+        control,
+        |_| false,
+        |root| {
+            let store = &root.store;
+            let is_known = |&var: &_| root.network.has_every_variable || model.role(var) != Role::Derived;
+            for var in model.vars().filter(is_known).filter(|&var| store.size(var) < model.domain(var).size()) {
+                let left: Domain = if store.has_bitset(var) {
+                    store.values(var).collect()
+                } else {
+                    (store.min(var)..=store.max(var)).into()
+                };
+                narrowed.restrict(var, left);
+            }
+        },
+    );
     narrowed
 }

@@ -1,5 +1,7 @@
 //! How a search tells others what it expects, so that they can decide how much of the machine it gets.
 
+/// The most work that a thread does between reports of progress.
+pub const SPELL: u64 = 1 << 23;
 /// A gamble on a short cut may add one part in this many to a search whose length is known.
 const GAMBLE_ONE_IN: u64 = 24;
 

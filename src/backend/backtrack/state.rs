@@ -3,6 +3,7 @@
 use super::agenda::Agenda;
 use super::clauses::Clauses;
 use super::network::{Member, Network};
+use super::pace::SPELL;
 use super::propagators::Status;
 use super::relaxation::Relaxation;
 use super::store::{Conflict, Narrowed, Store};
@@ -17,6 +18,8 @@ const WORK_PER_POLL: u64 = 1 << 16;
 pub enum Setback {
     Conflict,
     Stopped,
+    /// It has come to [`State::pause_at`], and can be taken up again.
+    Paused,
 }
 
 impl From<Conflict> for Setback {
@@ -31,6 +34,8 @@ pub struct State<'a> {
     pub store: Store,
     /// Steps taken so far, a measure of time that is the same on every run.
     pub work: u64,
+    /// The work at which to break off a propagation, since bounds can creep for longer than a whole search.
+    pub pause_at: u64,
     pub relaxation: Option<Relaxation>,
     /// Whether the relaxation is solved at each node.
     pub is_relaxing: bool,
@@ -46,13 +51,19 @@ pub struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    /// The root of the search, propagated.
-    pub fn new(network: &'a Network<'a>, store: Store, control: &Control) -> Result<Self, Setback> {
+    /// The root of the search, propagated. `go_on` is told of each spell of work on that, and may give up.
+    pub fn new(
+        network: &'a Network<'a>,
+        mut store: Store,
+        control: &Control,
+        go_on: impl Fn(u64) -> bool,
+    ) -> Result<Self, Setback> {
         let mut state = Self {
             network,
-            clauses: Clauses::new(network.model, &store)?,
+            clauses: Clauses::new(network.model, &mut store)?,
             store,
             work: 0,
+            pause_at: u64::MAX,
             relaxation: None,
             is_relaxing: false,
             is_thorough: true,
@@ -61,7 +72,14 @@ impl<'a> State<'a> {
             levels: Vec::new(),
             failed: None,
         };
-        state.propagate(control)?;
+        loop {
+            state.pause_at = state.work + SPELL;
+            match state.propagate(control) {
+                Err(Setback::Paused) if go_on(SPELL) => {}
+                result => break result?,
+            }
+        }
+        state.pause_at = u64::MAX;
         if let Some(cost) = network.cost.as_ref().filter(|_| network.has_every_variable) {
             let to_beat = state.least_cost() - cost.constant;
             state.relaxation = Relaxation::new(network.model, &cost.terms, to_beat, &state.store);
@@ -77,7 +95,7 @@ impl<'a> State<'a> {
             self.work += 2 + listeners.len() as u64;
             self.agenda.notify(listeners, events);
             if !self.clauses.is_empty() {
-                self.clauses.notice(&self.store, var)?;
+                self.clauses.notice(&mut self.store, var)?;
             }
         }
         Ok(())
@@ -118,6 +136,9 @@ impl<'a> State<'a> {
                 self.next_poll = self.work + WORK_PER_POLL;
                 if control.stopped() {
                     return Err(Setback::Stopped);
+                }
+                if self.work >= self.pause_at {
+                    return Err(Setback::Paused);
                 }
             }
             self.announce()?;

@@ -310,6 +310,11 @@ impl Store {
     /// Removes a value, unless it lies strictly inside a domain that has no bitset.
     #[inline]
     pub fn remove(&mut self, var: IntVar, value: Value) -> Narrowed {
+        let slot = &self.slots[var.index()];
+        if slot.shape == Shape::Word {
+            let bit = value.wrapping_sub(slot.base) as u64;
+            return self.keep_word(var, !(u64::from(bit < 64) << (bit % 64)));
+        }
         if self.contains(var, value) { self.remove_present(var, value) } else { Ok(()) }
     }
 
@@ -359,11 +364,11 @@ impl Store {
         }
     }
 
+    /// Removes a value from a domain of more than a word.
     fn remove_present(&mut self, var: IntVar, value: Value) -> Narrowed {
         let Slot { min, max, bits, base, place, shape, .. } = self.slots[var.index()];
         let bit = (value - base) as usize;
         match shape {
-            Shape::Word => return self.keep_word(var, !(1 << bit)),
             _ if value == min => return self.tighten(var, min + 1, max),
             _ if value == max => return self.tighten(var, min, max - 1),
             Shape::Words => {
@@ -371,7 +376,7 @@ impl Store {
                 self.set_cell(cell, self.cells[cell] & !(1 << (bit % 64)));
                 self.update(var, min, max, bits - 1);
             }
-            Shape::Range | Shape::List => {}
+            _ => {}
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::search::{Goal, Task, VarOrder, Worker};
-use super::{Backtrack, Paced, cubes, from_root};
+use super::{Backtrack, Paced, cubes, from_root, narrowed};
 use crate::backend::Backend;
 use crate::model::{Constraint, Domain, Expr, IntVar, Model, Role, Sense, Shifted, Value, eq, le, lt, ne};
 use crate::search::{Control, Ending, Flow, Incumbent, Stat, Tally, first_answer};
@@ -167,6 +167,38 @@ fn a_team_that_grows_and_shrinks_counts_the_same() {
 }
 
 #[test]
+fn local_search_finds_a_magic_square_of_order_twenty() {
+    let mut model = Model::new();
+    let cells = (0..400).map(|_| model.var(Role::Answer, 1..=400)).collect_vec();
+    model.all_different(cells.clone());
+    let lines = (0..20).flat_map(|line| [(20 * line, 1), (line, 20)]).chain([(0, 21), (19, 19)]);
+    for (start, step) in lines {
+        model.require(eq(cells[start..].iter().copied().step_by(step).take(20).sum::<Expr>(), 4010));
+    }
+    let control = Control::default().with_threads(1).with_effort(100_000);
+    let (answer, _) = first_answer(|sink| Backtrack.solve(&model, &control, sink)).unwrap();
+    assert!(model.accepts(&answer.unwrap()));
+}
+
+#[test]
+fn matching_sees_that_two_items_use_up_two_values() {
+    let mut model = Model::new();
+    let vars = [1..=2, 1..=2, 1..=5, 1..=5, 2..=5].map(|values| model.var(Role::Answer, values));
+    model.all_different(vars);
+    let narrowed = narrowed(&model, &Control::default());
+    assert_eq!(vars.map(|var| narrowed.domain(var).min()), [1, 1, 3, 3, 3]);
+}
+
+#[test]
+fn a_system_of_equations_is_narrowed_to_its_solutions() {
+    let mut model = Model::new();
+    let [a, b, total] = ["a", "b", "total"].map(|name| model.int(name, 1..=22));
+    model.require(eq(3 * a, 2 * b));
+    model.require(eq(a + b, total));
+    assert_eq!(narrowed(&model, &Control::default()).domain(total).values().collect_vec(), [5, 10, 15, 20]);
+}
+
+#[test]
 fn the_relaxation_proves_a_knapsack_of_sixty_items() {
     let mut random = Rng::with_seed(1);
     let items = (0..60).map(|_| random.i64(10..100)).map(|size| (size, size + 10)).collect_vec();
@@ -187,7 +219,7 @@ fn the_relaxation_proves_a_knapsack_of_sixty_items() {
 /// A few variables, whose domains are held in every way, and constraints of the forms that have code of their own.
 fn random_model(random: &mut Rng) -> Model {
     let mut model = Model::new();
-    let (spread, size) = ([2, 5, 5, 90, 1 << 20][random.usize(..5)], random.usize(2..7));
+    let (spread, size) = ([2, 3, 5, 5, 90, 1 << 20][random.usize(..6)], random.usize(2..7));
     let mut domain = || (0..random.usize(2..6)).map(|_| random.i64(..) % spread).collect::<Domain>();
     let vars = (0..size).map(|_| model.var(Role::Answer, domain())).collect_vec();
     // Most constraints are made to hold here, since otherwise there would seldom be a solution.
@@ -201,7 +233,7 @@ fn random_model(random: &mut Rng) -> Model {
     for _ in 0..random.usize(1..5) {
         let (sum, var) = (sum(random), vars[random.usize(..size)]);
         let value = sum.value(&planted);
-        match random.u8(..7) {
+        match random.u8(..10) {
             0 => model.require(eq(sum, value)),
             1 => model.require(ne(sum, value + random.i64(1..3))),
             2 => model.require(eq(sum, value + random.i64(0..2)).when(var.at_most(0))),
@@ -212,6 +244,18 @@ fn random_model(random: &mut Rng) -> Model {
             4 => {
                 let items = (0..random.usize(2..6)).map(|_| vars[random.usize(..size)].shifted(random.i64(0..3)));
                 model.all_different(items.collect::<Vec<Shifted>>());
+            }
+            5 => model.all_different(vars.clone()),
+            6 => {
+                let pairs = random.choose_multiple(vars.iter().array_combinations(), 4);
+                let mut signed = |var: IntVar| [1, -1][random.usize(..2)] * var;
+                let sums = pairs.into_iter().map(|[&x, &y]| model.define(signed(x) + signed(y) + 1)).collect_vec();
+                model.restrict(sums[0], -spread..=spread / 2);
+                model.all_different(sums.into_iter().chain([var]));
+            }
+            7 => {
+                let other = vars[random.usize(..size)];
+                (-4..4).for_each(|level| model.clause([var.at_most(level), other.at_least(level - random.i64(0..3))]));
             }
             _ => model.require(le(sum, value + random.i64(0..3))),
         }
@@ -238,24 +282,34 @@ fn brute_force(model: &Model) -> Vec<Vec<Value>> {
 #[test]
 fn every_way_of_branching_agrees_with_brute_force() {
     let control = Control::default().with_threads(1);
-    for seed in 0..3000 {
+    for seed in 0..5000 {
         let model = random_model(&mut Rng::with_seed(seed));
         let (all, objective) = (brute_force(&model), model.objective().unwrap());
         assert_eq!(answers(&model, 1), all.iter().map(|values| model.answer_in(values)).collect_vec(), "seed {seed}");
         let least = all.iter().map(|values| objective.sum.value(values)).min();
-        let searched = from_root(&model, Some(objective), &control, |root| {
-            for order in VarOrder::all(&root) {
-                let (control, mut worker) = (control.child(), Worker::new(root.clone()));
-                let incumbent = Incumbent::new(Sense::Minimize, &control, &|_, _| Flow::Continue(()));
-                worker.set_order(order);
-                for goal in [Goal::Count, Goal::Improve(&incumbent)] {
-                    let task = Task::new(goal, &control, &|_| 1);
-                    worker.restart(&task);
-                    worker.walk(&task, u64::MAX, u64::MAX, None);
+        let searched = from_root(
+            &model,
+            Some(objective),
+            &control,
+            |_| true,
+            |root| {
+                for order in VarOrder::all(&root) {
+                    let (control, mut worker) = (control.child(), Worker::new(root.clone()));
+                    let incumbent = Incumbent::new(Sense::Minimize, &control, &|_, _| Flow::Continue(()));
+                    worker.set_order(order);
+                    for goal in [Goal::Count, Goal::Improve(&incumbent)] {
+                        let task = Task::new(goal, &control, &|_| 1);
+                        worker.restart(&task);
+                        worker.walk(&task, u64::MAX, u64::MAX, None);
+                    }
+                    assert_eq!(
+                        (worker.counter.total(), incumbent.best()),
+                        (all.len().into(), least),
+                        "{seed} {order:?}"
+                    );
                 }
-                assert_eq!((worker.counter.total(), incumbent.best()), (all.len().into(), least), "{seed} {order:?}");
-            }
-        });
+            },
+        );
         assert!(searched.is_ok() || all.is_empty(), "seed {seed}");
     }
 }

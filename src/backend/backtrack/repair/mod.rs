@@ -85,7 +85,9 @@ impl<'a> Repair<'a> {
         let culprit = self.culprit(source);
         let (mut best, mut least_rise) = (None, f64::INFINITY);
         self.steps += 1;
-        for number in 0..CANDIDATES {
+        // One variable has only so many moves.
+        let candidates = culprit.map_or(CANDIDATES, |(_, var)| self.domains.size(var).min(CANDIDATES as u64) as usize);
+        for number in 0..candidates {
             let Some((factor, var)) = culprit.or_else(|| self.any_term(source)) else { break };
             // The first moves aim to mend the row outright.
             let aims = factor != 0 && number < CANDIDATES / 4;

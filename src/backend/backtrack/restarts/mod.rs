@@ -10,8 +10,8 @@ use std::sync::OnceLock;
 
 use self::diver::Diver;
 use self::mender::Mender;
-use super::pace::stake;
-use super::search::{Halt, SPELL, Task, Team, VarOrder, Worker, in_parallel};
+use super::pace::{SPELL, stake};
+use super::search::{Halt, Task, Team, VarOrder, Worker, in_parallel};
 use super::state::State;
 use crate::search::Ending;
 

@@ -77,13 +77,14 @@ impl Survey {
             }
             worker.set_order(scout.order);
             while worker.state.work <= last_work {
-                let (mut estimate, too_late) = (0.0, worker.state.work + share);
-                let ended = follow_path(worker, task, too_late, &mut self.random, &mut estimate);
+                let mut estimate = 0.0;
+                worker.state.pause_at = worker.state.work + share;
+                let ended = follow_path(worker, task, &mut self.random, &mut estimate);
                 worker.abandon();
                 if ended == Err(Setback::Stopped) {
                     return Err(Halt::Stopped);
                 }
-                if worker.state.work < too_late {
+                if ended != Err(Setback::Paused) {
                     (scout.total, scout.paths) = (scout.total + estimate, scout.paths + 1.0);
                 }
             }
@@ -94,11 +95,10 @@ impl Survey {
 
 /// Adds up the work at each node of a random path, divided by the chance of coming there.
 ///
-/// Both branches of a node are tried, so that the path goes on while either can. It is left at `last_work`.
+/// Both branches of a node are tried, so that the path goes on while either can.
 fn follow_path(
     worker: &mut Worker,
     task: &Task,
-    last_work: u64,
     random: &mut fastrand::Rng,
     estimate: &mut f64,
 ) -> Result<(), Setback> {
@@ -107,7 +107,7 @@ fn follow_path(
     worker.limit_cost(task);
     worker.state.propagate(task.control)?;
     let mut weight = 1.0;
-    while worker.state.work < last_work {
+    loop {
         let before = worker.state.work;
         let Some((lit, ways)) = worker.brancher.pick(&mut worker.state) else { return Ok(()) };
         let chance = 1.0 / ways as f64;
@@ -126,7 +126,6 @@ fn follow_path(
             (false, false) => return Ok(()),
         }
     }
-    Ok(())
 }
 
 /// Goes down a branch on a new level, unless that is a dead end.

@@ -10,5 +10,5 @@ mod worker;
 
 pub use brancher::{Brancher, ValueOrder, VarOrder};
 pub use task::{Goal, Task};
-pub use team::{SPELL, Team, in_parallel};
+pub use team::{Team, in_parallel};
 pub use worker::{Halt, Worker};

@@ -7,6 +7,9 @@ use crate::backend::backtrack::pace::{Outlook, Pace};
 use crate::model::Value;
 use crate::search::{Control, Incumbent, Sink};
 
+/// Creeping bounds meet no dead end, so this much work on them counts as one.
+const WORK_PER_CREEPING_CONFLICT: u64 = 1 << 14;
+
 /// What to do with solutions.
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
@@ -65,6 +68,14 @@ impl<'a> Task<'a> {
     /// Tells whoever sets the pace how the search stands, and returns the threads to go on with.
     pub fn ask_for_threads(&self, expected: Option<u64>, solutions: u64) -> usize {
         (self.pace)(Outlook { elapsed: self.shared.elapsed.load(Relaxed), expected, solutions }).max(1)
+    }
+
+    /// Records this much work on a propagation that has not ended, and says whether there is effort left to go on.
+    pub fn creep(&self, work: u64) -> bool {
+        self.pass_time(work);
+        self.spend_effort(work / WORK_PER_CREEPING_CONFLICT);
+        self.ask_for_threads(None, 0);
+        self.effort_left() > 0
     }
 
     /// The cost of the best answer so far.

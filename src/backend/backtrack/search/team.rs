@@ -8,12 +8,11 @@ use super::counter::Counter;
 use super::estimate::Survey;
 use super::pool::Pool;
 use super::{Goal, Halt, Task, VarOrder, Worker};
+use crate::backend::backtrack::pace::SPELL;
 use crate::search::{Ending, on_each_thread};
 
 /// The work that one thread does alone, about half a millisecond, before others are started.
 const TINY: u64 = 1 << 18;
-/// The most work that a thread does between reports of progress.
-pub const SPELL: u64 = 1 << 23;
 /// The work before ways of branching are first compared. They are compared again each time the work has doubled.
 const FIRST_SURVEY: u64 = 1 << 20;
 /// The search does this much work for each unit that goes on comparing.

@@ -140,10 +140,12 @@ impl<'a> Worker<'a> {
         let before = self.conflicts;
         let last_work = self.state.work.saturating_add(work);
         let last_conflict = before.saturating_add(conflicts.min(task.effort_left()).max(1));
+        self.state.pause_at = last_work;
         let halt = loop {
             match self.node {
                 None => break Halt::Exhausted,
                 Some(Err(Setback::Stopped)) => break Halt::Stopped,
+                Some(Err(Setback::Paused)) => self.node = Some(self.state.propagate(task.control)),
                 Some(Err(Setback::Conflict)) => {
                     self.conflicts += 1;
                     self.brancher.learn(&mut self.state);
@@ -163,6 +165,7 @@ impl<'a> Worker<'a> {
                 self.give_away(pool);
             }
         };
+        self.state.pause_at = u64::MAX;
         task.spend_effort(self.conflicts - before);
         task.control.monitor().add(Stat::Conflicts, self.conflicts - before);
         task.control.monitor().add(Stat::Nodes, std::mem::take(&mut self.nodes));
