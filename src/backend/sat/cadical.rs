@@ -24,8 +24,9 @@ impl Terminator for Watch {
 }
 
 impl Cadical {
-    pub fn new(calls: Calls, control: Control) -> Result<Self, Failure> {
+    pub fn new(calls: Calls, few_restarts: bool, control: Control) -> Result<Self, Failure> {
         let mut solver = CaDiCal::new();
+        solver.set("stabilizeonly", few_restarts.into());
         if control.seed() != 0 {
             // The seed alone changes little before the first random walk.
             for (option, value) in [("seed", (control.seed() % SEEDS) as i32), ("shuffle", 1), ("shufflerandom", 1)] {

@@ -43,11 +43,12 @@ impl SatSolver {
         cfg!(feature = "cadical").then_some(Self::Cadical).into_iter().chain([Self::Varisat]).collect()
     }
 
-    fn start(self, calls: Calls, control: Control) -> Result<Box<dyn Solver>, Halt> {
+    #[cfg_attr(not(feature = "cadical"), expect(unused_variables))]
+    fn start(self, calls: Calls, few_restarts: bool, control: Control) -> Result<Box<dyn Solver>, Halt> {
         let refuse = |reason: &str| Err(Failure::Refused(reason.into()).into());
         match self {
             #[cfg(feature = "cadical")]
-            Self::Cadical => Ok(Box::new(cadical::Cadical::new(calls, control)?)),
+            Self::Cadical => Ok(Box::new(cadical::Cadical::new(calls, few_restarts, control)?)),
             #[cfg(not(feature = "cadical"))]
             Self::Cadical => refuse("this build has no CaDiCaL; use varisat, or build with the `cadical` feature"),
             Self::Varisat => Ok(Box::new(varisat::Varisat::new(calls, control)?)),
@@ -65,17 +66,23 @@ pub struct Sat {
     solver: SatSolver,
     encoding: Encoding,
     proof: Option<PathBuf>,
+    few_restarts: bool,
 }
 
 impl Sat {
     /// This solver on this encoding.
     pub fn new(solver: SatSolver, encoding: Encoding) -> Self {
-        Self { solver, encoding, proof: None }
+        Self { solver, encoding, proof: None, few_restarts: false }
     }
 
     /// Makes [`Backend::solve`] write DRAT to a file. If there is no answer, that refutes the model's DIMACS export.
     pub fn with_proof(self, path: impl Into<PathBuf>) -> Self {
         Self { proof: Some(path.into()), ..self }
+    }
+
+    /// Keeps CaDiCaL in its stable mode, which is better at finding solutions and somewhat worse at refuting.
+    pub(crate) fn with_few_restarts(self) -> Self {
+        Self { few_restarts: true, ..self }
     }
 
     fn run(
@@ -88,8 +95,10 @@ impl Sat {
         let run = Run::new(model, self.encoding, control, |size| {
             // Another program is never left behind, since we must end it before we end.
             let is_linked = !matches!(self.solver, SatSolver::External(_));
-            let (solver, control) = (self.solver.clone(), control.clone());
-            Worker::new(is_linked && size.variables + size.clauses > MOST_PROMPT, move || solver.start(calls, control))
+            let (solver, few_restarts, control) = (self.solver.clone(), self.few_restarts, control.clone());
+            Worker::new(is_linked && size.variables + size.clauses > MOST_PROMPT, move || {
+                solver.start(calls, few_restarts, control)
+            })
         });
         run.and_then(|mut run| task(&mut run)).or_else(Halt::ending)
     }

@@ -5,6 +5,7 @@ mod ledger;
 mod price;
 mod race;
 mod rivals;
+mod suited;
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -18,8 +19,8 @@ use self::price::Price;
 use self::race::Turn;
 pub(crate) use self::race::race;
 use self::rivals::Rivals;
-use crate::backend::{Backend, Backtrack, Sat, SatSolver, narrowed};
-use crate::encode::Encoding;
+use self::suited::SuitedSat;
+use crate::backend::{Backend, Backtrack, narrowed};
 use crate::model::{Model, Symmetries};
 use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
 
@@ -35,8 +36,7 @@ pub struct Auto {
 impl Auto {
     /// For models that have these symmetries.
     pub fn new(symmetries: Symmetries) -> Self {
-        let best = SatSolver::linked().swap_remove(0);
-        Self::with_sat(symmetries, Sat::new(best, Encoding::default()))
+        Self::with_sat(symmetries, SuitedSat)
     }
 
     /// With this back end in the place of the best SAT solver.
