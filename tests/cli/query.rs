@@ -127,6 +127,8 @@ fn check_searches_for_hidden_unknowns() {
     let check = |answer| query("check", "from a, b in 2..20 select n = a * b minimize a", &["--answer", answer]);
     assert_eq!(check("n = 91").exits(0).stdout, "valid: objective 7\n");
     assert_eq!(check("97").exits(1).stdout, "invalid: no solution shows these values\n");
+    assert_eq!(check("a = 13, b = 7").exits(0).stdout, "valid: objective 13\n");
+    check("n = 91, a = 5").exits(1);
     let check = |answer| query("check", "from a, b in 2..20 select a, b, a * b", &["--answer", answer]);
     check("a = 2, b = 3").exits(0);
     assert_eq!(check("a = 2, b = 3, a * b = 7").exits(1).stdout, "invalid: `a * b` comes to 6, not 7\n");

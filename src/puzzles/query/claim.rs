@@ -9,7 +9,7 @@ use super::syntax::Query;
 use crate::puzzle::{Claim, InputError, Source};
 use crate::search::Value;
 
-/// For each selected value, its numbers if it is given. Truth values are 0 and 1.
+/// For each of [`Query::labelled`], its numbers if it is given. Truth values are 0 and 1.
 pub type Given = Vec<Option<Vec<Value>>>;
 
 /// Reads JSON, `name = value` pairs, or bare values in the order selected, which are cut up by `sizes`.
@@ -17,13 +17,15 @@ pub fn read(claim: &Claim, query: &Query, sizes: &[usize]) -> Result<Given, Inpu
     let labels = Labels::new(query, claim.source());
     match claim.json()? {
         Some(object) => labels.read_json(&object),
-        None => labels.read_text(sizes),
+        None => labels.read_text(&sizes[..query.shown.len()]),
     }
 }
 
 struct Labels<'a> {
     source: &'a Source,
     all: Vec<&'a str>,
+    /// How many of them are selected.
+    shown: usize,
     places: FxHashMap<&'a str, usize>,
     /// The labels that are no mere word, such as `a + b`.
     phrases: Vec<&'a str>,
@@ -31,9 +33,9 @@ struct Labels<'a> {
 
 impl<'a> Labels<'a> {
     fn new(query: &'a Query, source: &'a Source) -> Self {
-        let all = query.shown.iter().map(|shown| shown.label.as_str()).collect_vec();
+        let all = query.labelled().map(|item| item.label.as_str()).collect_vec();
         let phrases = all.iter().copied().filter(|label| !is_name(label)).collect();
-        Self { source, places: all.iter().copied().zip(0..).collect(), phrases, all }
+        Self { source, places: all.iter().copied().zip(0..).collect(), phrases, all, shown: query.shown.len() }
     }
 
     fn read_json(&self, object: &Map<String, Json>) -> Result<Given, InputError> {
@@ -95,17 +97,20 @@ impl<'a> Labels<'a> {
         Ok((value.ok_or_else(error)?, after))
     }
 
-    /// Which selected value has this label, which is written at `typed`.
+    /// Which value has this label, which is written at `typed`.
     fn place(&self, label: &str, typed: &str) -> Result<usize, InputError> {
         self.places.get(label).copied().ok_or_else(|| {
-            let error = self.source.error_on(typed, format!("the query does not select `{label}`"));
+            let error = self.source.error_on(typed, format!("`{label}` is neither selected nor an unknown"));
             error.help(self.form()).suggest(label, self.all.iter().copied())
         })
     }
 
     fn form(&self) -> String {
-        let more = if self.all.len() > 3 { " and so on" } else { "" };
-        format!("write `{} = …`{more}, or just the values in that order", self.all.iter().take(3).format(" = …, "))
+        let more = if self.shown > 3 { " and so on" } else { "" };
+        format!(
+            "write `{} = …`{more}, or just the values in that order",
+            self.all.iter().take(self.shown.min(3)).format(" = …, ")
+        )
     }
 }
 

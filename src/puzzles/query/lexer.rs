@@ -33,6 +33,17 @@ const OTHER_SIGNS: [(&str, &str); 12] = [
     ("×", "*"),
 ];
 
+/// Signs of other languages, and what to write in their place.
+const FOREIGN_SIGNS: [(&str, &str); 7] = [
+    ("^", "write a power as a product, such as `x * x`"),
+    ("**", "write a power as a product, such as `x * x`"),
+    ("<>", "write `!=`"),
+    ("=>", "write `>=` to compare, or `not a or b` for \"a implies b\""),
+    ("->", "write `not a or b` for \"a implies b\""),
+    ("\"", "a query has numbers, truth values and lists, but no text"),
+    ("'", "a query has numbers, truth values and lists, but no text"),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Name,
@@ -98,17 +109,16 @@ fn first_token<'a>(source: &Source, rest: &'a str) -> Result<Token<'a>, InputErr
         let keyword = spellings.find(|(spelling, _)| word.eq_ignore_ascii_case(spelling));
         return Ok(Token { class: keyword.map_or(Class::Name, |(_, usual)| Class::Fixed(usual)), text: word });
     }
+    if let Some((sign, help)) = FOREIGN_SIGNS.iter().find(|(sign, _)| rest.starts_with(sign)) {
+        return Err(source.error_on(&rest[..sign.len()], format!("`{sign}` has no meaning in a query")).help(*help));
+    }
     let mut spellings = SIGNS.iter().map(|&usual| (usual, usual)).chain(OTHER_SIGNS);
     if let Some((spelling, usual)) = spellings.find(|(spelling, _)| rest.starts_with(spelling)) {
         return Ok(Token { class: Class::Fixed(usual), text: &rest[..spelling.len()] });
     }
     let stray = &rest[..rest.ceil_char_boundary(1)];
     let error = source.error_on(stray, format!("`{}` has no meaning in a query", stray.escape_debug()));
-    Err(match stray {
-        "^" => error.help("write a power as a product, such as `x * x`"),
-        "\"" | "'" => error.help("a query has numbers, truth values and lists, but no text"),
-        _ => error.help("a comment starts with `#`"),
-    })
+    Err(error.help("a comment starts with `#`"))
 }
 
 fn number<'a>(source: &Source, rest: &'a str, word: &'a str) -> Result<Token<'a>, InputError> {

@@ -76,7 +76,7 @@ impl Puzzle for Program {
     }
 
     fn judge(&self, claim: &Claim, control: &Control) -> Result<Judgement, InputError> {
-        witness::judge(self, &claim::read(claim, self.query(), &self.compiled.sizes_shown())?, control)
+        witness::judge(self, &claim::read(claim, self.query(), &self.compiled.sizes())?, control)
     }
 
     fn why_impossible(&self, control: &Control) -> Option<String> {

@@ -18,6 +18,8 @@ pub struct Query {
     pub objective: Option<(Sense, Node)>,
     /// What `select` lists, or else every unknown.
     pub shown: Vec<Shown>,
+    /// The unknowns that are not shown by their names. An answer to be checked may still give them.
+    pub hidden: Vec<Shown>,
 }
 
 #[derive(Debug)]
@@ -121,6 +123,11 @@ pub enum Loop {
 }
 
 impl Query {
+    /// All that an answer to be checked may give: first what is shown, then what is hidden.
+    pub fn labelled(&self) -> impl Iterator<Item = &Shown> {
+        self.shown.iter().chain(&self.hidden)
+    }
+
     /// The unknowns, in the order of an answer.
     pub fn unknowns(&self) -> impl Iterator<Item = &Unknown> {
         self.clauses.iter().flat_map(|clause| match clause {

@@ -19,15 +19,15 @@ const TIME_TO_IMPROVE: Duration = Duration::from_secs(1);
 pub fn judge(program: &Program, given: &Given, control: &Control) -> Result<Judgement, InputError> {
     let answer = whole_answer(program, given);
     let invalid = |fault| Ok(Judgement { answer: Vec::new(), verdict: Some(Err(Fault(fault))) });
-    for ((shown, size), values) in program.query().shown.iter().zip(program.compiled.sizes_shown()).zip(given) {
-        match values.as_ref().map(Vec::len) {
-            Some(length) if length != size => {
-                let noun = if length == 1 { "value" } else { "values" };
-                return invalid(format!("`{}` is given {length} {noun}, but has {size}", shown.label));
-            }
-            None if answer.is_none() => return invalid(format!("no value is given for `{}`", shown.label)),
-            _ => {}
+    for ((item, size), values) in program.query().labelled().zip(program.compiled.sizes()).zip(given) {
+        if let Some(length) = values.as_ref().map(Vec::len).filter(|&length| length != size) {
+            let noun = if length == 1 { "value" } else { "values" };
+            return invalid(format!("`{}` is given {length} {noun}, but has {size}", item.label));
         }
+    }
+    let missing = program.query().shown.iter().zip(given).find(|(_, values)| values.is_none());
+    if let (None, Some((shown, _))) = (&answer, missing) {
+        return invalid(format!("no value is given for `{}`", shown.label));
     }
     let answer = match answer {
         Some(answer) => answer,
@@ -44,8 +44,9 @@ pub fn judge(program: &Program, given: &Given, control: &Control) -> Result<Judg
 /// The answer, if every unknown is given by its name.
 fn whole_answer(program: &Program, given: &Given) -> Option<Vec<Value>> {
     let mut answer = vec![None; program.compiled.answer_length()];
-    for (shown, values) in program.query().shown.iter().zip(given) {
-        if let (Some(cells), Some(values)) = (program.interpreter.cells_named_by(&shown.value), values) {
+    for (item, values) in program.query().labelled().zip(given) {
+        if let (Some(cells), Some(values)) = (program.interpreter.cells_named_by(&item.value), values) {
+            // Of two labels for one unknown the hidden one comes last and wins, since `shows` compares the other.
             cells.zip(values).for_each(|(cell, &value)| answer[cell] = Some(value));
         }
     }
@@ -62,7 +63,7 @@ fn shows(program: &Program, answer: &[Value], given: &Given) -> Result<(), Fault
 }
 
 fn search(program: &Program, given: &Given, control: &Control) -> Result<(Option<Vec<Value>>, Ending), Failure> {
-    let model = program.compiled.model_showing(given.iter().flatten().flatten().copied())?;
+    let model = program.compiled.model_given(given)?;
     model.validate()?;
     let solver = Auto::new(Symmetries::default());
     let (answer, ending) = first_answer(|sink| solver.solve(&model, control, sink))?;

@@ -32,8 +32,8 @@ pub struct Compiled {
     circuit: Circuit,
     conditions: Vec<Condition>,
     objective: Option<(Sense, Expr)>,
-    /// The numbers in each selected value, with truth values as 0 and 1.
-    shown: Vec<Vec<Expr>>,
+    /// The numbers in each of [`Query::labelled`], with truth values as 0 and 1.
+    labelled: Vec<Vec<Expr>>,
 }
 
 /// What one clause demands of a solution.
@@ -74,10 +74,10 @@ impl Compiled {
             conditions.push(Condition { span: value.span.clone(), holds: number.defined });
             objective = Some((*sense, number.sum));
         }
-        let shown = query.shown.iter().map(|shown| cells(&mut expander, &shown.value, &mut conditions));
-        let shown = shown.collect::<Expanded<_>>()?;
+        let labelled = query.labelled().map(|shown| cells(&mut expander, &shown.value, &mut conditions));
+        let labelled = labelled.collect::<Expanded<_>>()?;
         conditions.retain(|condition| condition.holds != expander.circuit.known(true));
-        Ok(Self { circuit: expander.circuit, conditions, objective, shown })
+        Ok(Self { circuit: expander.circuit, conditions, objective, labelled })
     }
 
     /// The clauses that rule something out.
@@ -95,9 +95,9 @@ impl Compiled {
         self.circuit.wires().name(*self.circuit.wires().answer_vars().get(position)?)
     }
 
-    /// How many numbers and truth values each selected value holds.
-    pub fn sizes_shown(&self) -> Vec<usize> {
-        self.shown.iter().map(Vec::len).collect()
+    /// How many numbers and truth values each of [`Query::labelled`] holds.
+    pub fn sizes(&self) -> Vec<usize> {
+        self.labelled.iter().map(Vec::len).collect()
     }
 
     /// Whether a condition is false on its face.
@@ -107,12 +107,14 @@ impl Compiled {
 
     /// The model of the whole query.
     pub fn model(&self) -> Result<Model, Failure> {
-        self.model_showing([])
+        self.model_given(&[])
     }
 
-    /// The model of the solutions in which the selected values start with these numbers.
-    pub fn model_showing(&self, numbers: impl IntoIterator<Item = Value>) -> Result<Model, Failure> {
-        let (mut wanted, numbers): (Vec<_>, Vec<_>) = self.shown.iter().flatten().zip(numbers).unzip();
+    /// The model of the solutions in which each of [`Query::labelled`] has these numbers, if it is given any.
+    pub fn model_given(&self, given: &[Option<Vec<Value>>]) -> Result<Model, Failure> {
+        let pinned =
+            self.labelled.iter().zip(given).flat_map(|(sums, numbers)| sums.iter().zip(numbers.iter().flatten()));
+        let (mut wanted, numbers): (Vec<_>, Vec<Value>) = pinned.unzip();
         wanted.extend(self.objective.iter().map(|(_, sum)| sum));
         let (mut model, mut sums) = lower::lower(&self.circuit, self.conditions.iter().map(|c| c.holds), &wanted)?;
         if let Some((sense, _)) = self.objective {

@@ -20,13 +20,13 @@ impl<'a> Parser<'a> {
             let error = self.source.error_on(self.tokens[0].text, "this query has no unknowns");
             return Err(error.help("declare one with a line such as `from x in 1..9`"));
         }
-        if query.shown.is_empty() {
-            let show = |unknown: &Unknown| Shown {
-                label: query.names[unknown.slot].clone(),
-                value: Node { kind: Kind::Name(unknown.slot), span: unknown.span.clone() },
-            };
-            query.shown = query.unknowns().map(show).collect();
-        }
+        let show = |unknown: &Unknown| Shown {
+            label: query.names[unknown.slot].clone(),
+            value: Node { kind: Kind::Name(unknown.slot), span: unknown.span.clone() },
+        };
+        let labels = FxHashSet::from_iter(query.shown.iter().map(|shown| &shown.label));
+        let others = query.unknowns().map(show).filter(|unknown| !labels.contains(&unknown.label)).collect();
+        *if query.shown.is_empty() { &mut query.shown } else { &mut query.hidden } = others;
         Ok(query)
     }
 

@@ -1,7 +1,7 @@
 //! What operators work on: numbers, names, calls, lists and their loops.
 
 use super::{Parsed, Parser};
-use crate::puzzles::query::lexer::Class;
+use crate::puzzles::query::lexer::{Class, Token};
 use crate::puzzles::query::syntax::{Collector, Items, Kind, Loop, Node};
 
 const COLLECTORS: [(&str, Collector); 7] = [
@@ -53,7 +53,12 @@ impl Parser<'_> {
         let name = self.take().text;
         self.scope.find(name).map(Kind::Name).ok_or_else(|| {
             let error = self.source.error_on(name, format!("`{name}` is not declared"));
-            error.help("declare it first, with `from`, `let`, `param` or `for`").suggest(name, self.scope.visible())
+            let error = error.help("declare it first, with `from`, `let`, `param` or `for`");
+            let declares = |pair: &[Token]| {
+                matches!(pair[0].class, Class::Fixed("from" | "join" | "let" | "param")) && pair[1].text == name
+            };
+            let is_declared_later = self.tokens[self.next..].windows(2).any(declares);
+            if is_declared_later { error } else { error.suggest(name, self.scope.visible()) }
         })
     }
 
@@ -70,6 +75,10 @@ impl Parser<'_> {
             _ if self.scope.find(name).is_some() => {
                 let error = self.source.error_on(name, format!("`{name}` is not a function"));
                 return Err(error.help(format!("write `{name}[…]` for an index, or `{name} * (…)` for a product")));
+            }
+            "alldifferent" | "all_different" | "alldiff" | "unique" => {
+                let error = self.source.error_on(name, format!("there is no function `{name}`"));
+                return Err(error.help("did you mean `distinct`?"));
             }
             _ => {
                 let known = [&["abs", "len"], &COLLECTORS.map(|(known, _)| known)[..]].concat();

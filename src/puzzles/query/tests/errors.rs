@@ -23,6 +23,8 @@ fn a_slip_gets_the_name_that_was_meant() {
 fn bad_syntax_says_what_would_be_right() {
     assert_refused("from x in 1..9 where x = 3", "=", "write `==`");
     assert_refused("from x in 1..9 where 1 < x < 3", "1 < x < 3", "`a < b and b < c`");
+    assert_refused("from x in 1..9 where x <> 3", "<>", "write `!=`");
+    assert_refused("from x in 1..9 where y > x from y in 1..9", "y", "declare it first");
     assert_refused("from x in 1..9 where 2x > 3", "2x", "`2 * x`");
     assert_refused("from x in 1..9 where x > 1.5", "1.5", "whole numbers");
     assert_refused("from x in 1..9 where (x > 1", "1", "expected `)`");
