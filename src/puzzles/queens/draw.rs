@@ -103,7 +103,7 @@ fn queens(board: &Board, answer: &[Value], pixel: f64) -> Group {
         group = if board.size <= MAX_DETAILED {
             group.add(Use::new().set("href", "#queen").set("x", queen.col).set("y", queen.row).set("fill", color))
         } else {
-            group.add(dot(queen, short(1.5 * pixel).max(0.45)).set("fill", color))
+            group.add(dot(queen, short(2.0 * pixel).max(0.45)).set("fill", color))
         };
     }
     group

@@ -16,7 +16,9 @@ use crate::search::{Control, Ending, Failure, Flow, Shard, Sink, Tally, Value, c
 const QUICK_SWEEP: usize = 14;
 /// The nodes that the sweep visits in the time of one of the exact cover's.
 const SWEEP_SPEEDUP: f64 = 50.0;
-/// A list of a large board starts with at most this many solutions from local search, of this many values in all.
+/// With no more queens than this to place, an exhaustive search soon reaches its first solutions.
+const UNSAMPLED: usize = 20;
+/// A list of a larger board starts with at most this many solutions from local search, of this many values in all.
 const MOST_SAMPLES: usize = 1000;
 const MOST_SAMPLED_VALUES: usize = 20_000_000;
 
@@ -50,10 +52,9 @@ fn guess(position: &Position, seed: u64, control: &Control) -> Option<Vec<Value>
 
 pub(super) fn list(board: &Board, which: Solutions, control: &Control, sink: Sink) -> Result<Ending, Failure> {
     let Ok(position) = obstacle::start(board) else { return Ok(Ending::Exhausted) };
-    if position.missing() <= sweep::MAX_SIZE || control.shard() != Shard::WHOLE {
+    if position.missing() <= UNSAMPLED || control.shard() != Shard::WHOLE {
         return Ok(Search::choose(&position, control)?.list(which, control, sink));
     }
-    // On a large board an exhaustive search can be slow to reach a solution, and often a few are enough.
     let group = if which == Solutions::All { Group::TRIVIAL } else { Group::of(board) };
     let mut samples = FxHashSet::default();
     for attempt in 0..MOST_SAMPLES.min(MOST_SAMPLED_VALUES / board.size) as u64 {
@@ -96,6 +97,7 @@ impl<'a> Search<'a> {
     fn choose(position: &'a Position, control: &Control) -> Result<Self, Failure> {
         let (group, fits) = (Group::of(position.board), position.board.size <= sweep::MAX_SIZE);
         let sweep = || Sweep::new(position, group, control.shard().total()).map(Self::Sweep);
+        control.monitor().credit_method("inspection");
         if obstacle::closed_line(position, control).is_some() {
             return Ok(Self::Over(Ending::Exhausted));
         }

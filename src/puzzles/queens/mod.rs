@@ -1,5 +1,6 @@
 //! N queens: put `size` queens on a square board, no two on one row, column or diagonal.
 //!
+//! The model states the rule for any back end, and `methods` chooses among the family's own searches.
 //! An answer is the column of each row's queen, from 1. A [`board::Cell`] counts from 0.
 
 mod board;

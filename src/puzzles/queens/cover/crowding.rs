@@ -13,8 +13,11 @@ pub(super) fn find(lines: &Lines, control: &Control) -> Option<String> {
     let crowds = pairs.filter_map(|(needy, other)| Some((crowd(lines, needy, other, control)?, needy, other)));
     let (crowd, needy, other) = crowds.min()?;
     let (needy, other, room) = (KINDS[needy], KINDS[other], crowd - 1);
-    let plural = if room == 1 { "" } else { "s" };
-    Some(format!("{crowd} {needy}s need a queen each, and their open cells lie on only {room} {other}{plural}"))
+    Some(match room {
+        0 => format!("a {needy} needs a queen, and has no open cell"),
+        1 => format!("2 {needy}s need a queen each, and their open cells lie on one {other}"),
+        _ => format!("{crowd} {needy}s need a queen each, and their open cells lie on only {room} {other}s"),
+    })
 }
 
 /// Matches each line of one kind with its own line of the other. Where no augmenting path is left,

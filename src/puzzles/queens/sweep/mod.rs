@@ -8,7 +8,7 @@ mod part;
 mod tests;
 mod unit;
 
-use std::collections::VecDeque;
+use std::collections::BinaryHeap;
 
 use self::descent::Descent;
 use self::kernel::{COUNTING, LISTING};
@@ -21,10 +21,10 @@ use crate::search::{Control, Ending, Failure, Flow, Sink, Stat, Tally, Value, fo
 
 /// The longest side of a board that is swept.
 pub(super) const MAX_SIZE: usize = 32;
-/// A shard gets many parts, so that their uneven sizes average out.
-const PARTS_PER_SHARD: usize = 16;
-/// Enough parts to keep many threads busy and the progress bar moving.
-const LEAST_PARTS: usize = 512;
+/// A shard gets several parts, so that their uneven sizes average out.
+const PARTS_PER_SHARD: usize = 6;
+/// The parts that keep many threads busy and the progress bar moving on a long search.
+const MANY_PARTS: usize = 1 << 15;
 /// With this few queens to place, a part takes some microseconds, and is not worth cutting.
 const FEW_MISSING: usize = 11;
 
@@ -48,18 +48,10 @@ impl Sweep {
     /// The parts depend on nothing but the position and the number of shards.
     pub fn new(position: &Position, group: Group, shards: usize) -> Result<Self, Failure> {
         let board = position.board;
-        let mut parts = VecDeque::from([Part::whole(position, group)]);
-        let mut small = Vec::new();
-        while parts.len() + small.len() < LEAST_PARTS.max(PARTS_PER_SHARD * shards) {
-            match parts.pop_front() {
-                Some(part) if part.missing() > FEW_MISSING => part.cut(|part| parts.push_back(part)),
-                Some(part) => small.push(part),
-                None => break,
-            }
-        }
-        let mut parts: Vec<_> = parts.into_iter().chain(small).collect();
-        // Large parts go first, so that threads finish together and neighbours, dealt to different shards, are alike.
-        parts.sort_by_cached_key(|part| std::cmp::Reverse((part.missing(), part.open_cells())));
+        // A longer search can afford the time to make more parts.
+        let for_threads = MANY_PARTS.min(1 << (position.missing() / 2));
+        let wanted = (PARTS_PER_SHARD * shards).max(for_threads);
+        let parts = split(Part::whole(position, group), wanted);
         let (counting, listing) = (Unit::chosen(board.toroidal)?, Unit::chosen(board.toroidal)?);
         Ok(Self { size: board.size, group, parts, counting, listing })
     }
@@ -123,6 +115,25 @@ impl Sweep {
             })
         })
     }
+}
+
+/// Cuts the largest part until there are enough, and gives them from the largest down.
+///
+/// In that order threads finish together, and neighbours, which go to different shards, are alike.
+fn split(whole: Part, wanted: usize) -> Vec<Part> {
+    let mut by_size = BinaryHeap::from([(whole.bulk(), 0)]);
+    let mut made = vec![whole];
+    made.reserve(2 * wanted);
+    while by_size.len() < wanted
+        && let Some((_, largest)) = by_size.peek().copied().filter(|&(_, part)| made[part].missing() > FEW_MISSING)
+    {
+        by_size.pop();
+        made[largest].clone().cut(|part| {
+            by_size.push((part.bulk(), made.len()));
+            made.push(part);
+        });
+    }
+    by_size.into_sorted_vec().into_iter().rev().map(|(_, part)| made[part].clone()).collect()
 }
 
 /// Searches a part, after cutting it until the queens of the middle lines are placed.

@@ -50,8 +50,9 @@ impl Part {
         self.empty_rows.count_ones() as usize
     }
 
-    pub fn open_cells(&self) -> u32 {
-        bits(self.empty_rows).map(|row| self.open[row].count_ones()).sum()
+    /// Orders parts by the size of their search, roughly: by the queens to place, and then by the open cells.
+    pub fn bulk(&self) -> (usize, u32) {
+        (self.missing(), self.open.iter().map(|open| open.count_ones()).sum())
     }
 
     /// The rows that have no queen, from the top.
