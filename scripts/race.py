@@ -46,7 +46,12 @@ def square(size: int) -> Callable[[list[int]], Instances]:
     return lambda _: {f"squares-{size}": json.dumps({"puzzle": "squares", "size": size})}
 
 
+def blocked_queens(seeds: list[int]) -> Instances:
+    return {f"blocked-48-7-{seed}": made("blocked", 48, 7, seed) for seed in seeds}
+
+
 SUITES = {
+    "queens-blocked": Suite("solve", "cadical,cpsat", 10, blocked_queens),
     "squares-13": Suite("solve", "cadical,kissat,cpsat", 10, square(13)),
     "squares-14": Suite("solve", "cadical,kissat,cpsat", 10, square(14)),
     "mobiles-small": Suite("count", "cpsat,gecode", 10, mobiles(40, 50)),
