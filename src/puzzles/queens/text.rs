@@ -31,15 +31,21 @@ pub(super) fn write(board: &Board, answer: &[Value], detail: Detail, out: &mut S
         }
         out.push('\n');
     }
-    let mut digits = itoa::Buffer::new();
-    for (row, &value) in answer.iter().enumerate() {
-        if row > 0 {
-            out.push(' ');
-        }
-        // Pushing one or two characters is several times quicker than copying a string.
-        digits.format(value).bytes().for_each(|digit| out.push(char::from(digit & 0x7f)));
+    for &value in answer {
+        write_number(value, out);
+        out.push(' ');
     }
+    out.pop();
     out.push('\n');
+}
+
+/// A long list spends much of its time here, on numbers whose length cannot be predicted.
+#[inline]
+fn write_number(number: Value, out: &mut String) {
+    let Ok(small @ ..100) = u8::try_from(number) else { return out.push_str(itoa::Buffer::new().format(number)) };
+    out.push(char::from(b'0' + small / 10));
+    out.truncate(out.len() - usize::from(small < 10));
+    out.push(char::from(b'0' + small % 10));
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
