@@ -10,12 +10,12 @@ mod sequential;
 
 use super::{AmoEncoding, Bit, Cnf, Halt};
 
-/// By default, a constraint of at most this many literals gets no extra variable.
-const MOST_PAIRWISE: usize = 6;
+/// By default, a constraint of at most this many literals gets no extra variable. docs/encodings.md has the timings.
+const MOST_PAIRWISE: usize = 32;
 
 /// The encoding for this many literals: the named one, or else the default.
 fn choose(named: Option<AmoEncoding>, len: usize) -> AmoEncoding {
-    named.unwrap_or(if len <= MOST_PAIRWISE { AmoEncoding::Pairwise } else { AmoEncoding::Sequential })
+    named.unwrap_or(if len <= MOST_PAIRWISE { AmoEncoding::Pairwise } else { AmoEncoding::Commander })
 }
 
 /// At least how many clauses a constraint on this many open literals takes.
