@@ -2,6 +2,8 @@
 //!
 //! The pieces go to the encoder as they are made, so that a large constraint is never held whole.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::{Constraint, Domain, Expr, IntVar, Linear, Lit, Shifted, Value, eq, ne};
@@ -60,18 +62,43 @@ fn all_different<P: Primitives>(items: &[Shifted], out: &mut P) -> Result<(), P:
             .try_for_each(|[a, b]| out.linear(&ne(a.var + a.offset, b.var + b.offset)));
     }
     out.expect(domains.iter().map(|domain| domain.size() - 1).sum())?;
-    let values = |place: usize| domains[place].values().map(move |value| (value + items[place].offset, place));
-    let places = || (0..items.len()).map(values).kmerge();
-    let distinct = places().map(|(value, _)| value).dedup();
-    let is_permutation = distinct.take(items.len() + 1).count() == items.len();
-    for (value, holders) in &places().chunk_by(|&(value, _)| value) {
-        let lits = holders.map(|(_, place)| items[place].var.is(value - items[place].offset)).collect_vec();
+    let is_permutation = holders(items, &domains).take(items.len() + 1).count() == items.len();
+    for (value, places) in holders(items, &domains) {
+        let lits = places.into_iter().map(|place| items[place].var.is(value - items[place].offset)).collect_vec();
         out.at_most_one(&lits)?;
         if is_permutation {
             out.clause(&lits)?;
         }
     }
     Ok(())
+}
+
+/// Each value that some item may take, in rising order, with the places of those items.
+fn holders(items: &[Shifted], domains: &[Domain]) -> impl Iterator<Item = (Value, Vec<usize>)> {
+    // Each item waits at its next value.
+    let mut waiting = BTreeMap::<Value, Vec<usize>>::new();
+    let mut rests =
+        domains.iter().zip(items).map(|(domain, item)| domain.values().map(|value| value + item.offset)).collect_vec();
+    for (place, rest) in rests.iter_mut().enumerate() {
+        rest.next().into_iter().for_each(|value| waiting.entry(value).or_default().push(place));
+    }
+    std::iter::from_fn(move || {
+        let (value, mut places) = waiting.pop_first()?;
+        places.sort();
+        // Most items go on to the very next value, and need only one look into the map between them.
+        let mut following = Vec::with_capacity(places.len());
+        for &place in &places {
+            match rests[place].next() {
+                Some(next) if next == value + 1 => following.push(place),
+                Some(next) => waiting.entry(next).or_default().push(place),
+                None => {}
+            }
+        }
+        if !following.is_empty() {
+            waiting.entry(value + 1).or_default().extend(following);
+        }
+        Some((value, places))
+    })
 }
 
 /// The rows of a table whose values are all in their variables' domains.
