@@ -33,6 +33,10 @@ impl Cadical {
                 solver.set(option, value);
             }
         }
+        if calls == Calls::Many {
+            // Trying the trivial assignments afresh at each call would take most of the time of a count.
+            solver.set("lucky", 0);
+        }
         if let Calls::One { proof: Some(path) } = &calls {
             solver.set("binary", 0);
             if !path.to_str().is_some_and(|path| solver.trace_proof2(path)) {

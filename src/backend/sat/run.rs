@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::solver::{Solver, Verdict};
 use crate::backend::worker::Worker;
-use crate::encode::{Assignment, Bit, Cnf, Encoder, Encoding, Halt, Size};
+use crate::encode::{Assignment, Bit, Cnf, Encoder, Encoding, Halt, Size, clauses_in};
 use crate::model::{IntVar, Model, Value};
 use crate::search::{Control, Ending, Failure, Sink, Stat};
 
@@ -120,8 +120,18 @@ fn feed(solver: &mut dyn Solver, variables: u64, mut clauses: &[Bit], control: &
         }
         let past_batch = clauses.iter().skip(BATCH).position(|&bit| bit == Bit::END);
         let (batch, rest) = clauses.split_at(past_batch.map_or(clauses.len(), |more| BATCH + more + 1));
-        solver.add(batch);
+        match control.seed() {
+            0 => solver.add(batch),
+            seed => solver.add(&shuffled(batch, seed)),
+        }
         clauses = rest;
     }
     Ok(())
+}
+
+/// varisat has no seed, and CaDiCaL's changes little before its first restarts. The order of the clauses sways both.
+fn shuffled(run: &[Bit], seed: u64) -> Vec<Bit> {
+    let mut clauses: Vec<_> = clauses_in(run).collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut clauses);
+    clauses.into_iter().flat_map(|clause| clause.iter().copied().chain([Bit::END])).collect()
 }

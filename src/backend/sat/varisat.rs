@@ -1,7 +1,7 @@
 //! varisat, linked in.
 //!
-//! It has no interrupt, no statistics and no seed. The proof that it writes stands in for the first two: a failed
-//! write stops it for good, and the lemmas count its conflicts. A seed shuffles the clauses.
+//! It has no interrupt and no statistics. The proof that it writes stands in for both: a failed
+//! write stops it for good, and the lemmas count its conflicts.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -23,7 +23,6 @@ pub(super) struct Varisat {
     format: ProofFormat,
     /// The lemmas in a DRAT proof, or the bytes in varisat's own.
     work: Rc<Cell<u64>>,
-    shuffler: Option<fastrand::Rng>,
     variables: u64,
 }
 
@@ -78,8 +77,7 @@ impl Varisat {
             Meter { format, work: work.clone(), at_line_start: true, file, control: control.clone() },
             format,
         );
-        let shuffler = (control.seed() != 0).then(|| fastrand::Rng::with_seed(control.seed()));
-        Ok(Self { solver, format, work, shuffler, variables: 0 })
+        Ok(Self { solver, format, work, variables: 0 })
     }
 }
 
@@ -93,12 +91,8 @@ impl Solver for Varisat {
     }
 
     fn add(&mut self, run: &[Bit]) {
-        let mut clauses: Vec<_> = clauses_in(run).collect();
-        if let Some(shuffler) = &mut self.shuffler {
-            shuffler.shuffle(&mut clauses);
-        }
         let mut lits = Vec::new();
-        for clause in clauses {
+        for clause in clauses_in(run) {
             lits.clear();
             lits.extend(clause.iter().copied().map(lit));
             self.solver.add_clause(&lits);
