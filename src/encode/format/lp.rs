@@ -28,7 +28,7 @@ const KEYWORDS: &str = "bin binaries binary bound bounds free gen general genera
 
 pub(super) fn write(export: &Export, out: &mut dyn Write, control: &Control) -> Result<(), Halt> {
     let program = measure(export, control)?;
-    let mut file = File { out, names: Names::of(export) };
+    let mut file = File { out, names: Names::of(export), is_used: vec![false; program.columns.len()] };
     export.comments.iter().try_for_each(|comment| file.comment(comment))?;
     for (var, name) in export.answer_names() {
         file.comment(&format!("answer {} is {name}", file.names.0[&var.index()]))?;
@@ -91,6 +91,8 @@ impl Names {
 struct File<'a> {
     out: &'a mut dyn Write,
     names: Names,
+    /// Whether each column has occurred. CBC complains of bounds on one that has not.
+    is_used: Vec<bool>,
 }
 
 impl File<'_> {
@@ -111,11 +113,12 @@ impl File<'_> {
             let gap = if place > 0 && place % TERMS_PER_LINE == 0 { "\n  " } else { " " };
             write!(self.out, "{gap}{} {}", if factor < 0 { '-' } else { '+' }, factor.abs())?;
             self.name(column)?;
+            self.is_used[column] = true;
         }
         Ok(())
     }
 
-    /// It names every answer variable, since CBC drops a column that occurs nowhere.
+    /// It names every answer variable, so that a solver reports even one that is in no row.
     fn objective(&mut self, export: &Export, cost: &Affine) -> io::Result<()> {
         let sense = export.model.objective().map_or(Sense::Minimize, |objective| objective.sense);
         let (heading, sign) =
@@ -139,14 +142,16 @@ impl File<'_> {
 
     fn columns(&mut self, program: &Program) -> io::Result<()> {
         writeln!(self.out, "Bounds\n 0 <= _one <= 1")?;
-        for (column, range) in program.columns.iter().enumerate() {
+        let used = self.is_used.iter().positions(|&is_used| is_used).collect_vec();
+        for &column in &used {
+            let range = &program.columns[column];
             write!(self.out, " {} <=", range.start())?;
             self.name(column)?;
             writeln!(self.out, " <= {}", range.end())?;
         }
         write!(self.out, "Generals\n _one")?;
-        for column in 0..program.columns.len() {
-            if column % TERMS_PER_LINE == 0 {
+        for (place, &column) in used.iter().enumerate() {
+            if place % TERMS_PER_LINE == 0 {
                 writeln!(self.out)?;
             }
             self.name(column)?;
