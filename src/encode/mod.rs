@@ -14,6 +14,8 @@ mod narrow;
 mod plan;
 mod program;
 mod sum;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use assignment::Assignment;
 pub(crate) use cnf::{Bit, Cnf, Size, clauses_in};

@@ -117,15 +117,14 @@ fn with_large_coefficients_only_ilp_may_refuse_and_none_is_wrong() {
 #[test]
 fn long_multiplication_finds_every_pair_of_factors() {
     let mut model = Model::new();
-    let [x, y] = ["x", "y"].map(|name| model.int(name, -40..=40));
+    let (x, y) = (model.int("x", -66..=-1), model.int("y", 1..=70));
     let product = model.derived(-1 << 30..=1 << 30);
     model.require(Constraint::Product { left: x, right: y, result: product });
     model.require(eq(product, -(29 * 37)));
     model.all_different([x, product]);
-    model.clause([x.at_least(-30)]);
     for backend in backends() {
         let found = answers(&*backend, &model, &Control::default()).unwrap();
-        assert_eq!(found, [[-29, 37], [29, -37], [37, -29]], "{}", backend.name());
+        assert_eq!(found, [[-37, 29], [-29, 37]], "{}", backend.name());
     }
 }
 
@@ -144,7 +143,7 @@ fn market_split() -> Model {
     let (mut model, mut rng) = (Model::new(), fastrand::Rng::with_seed(1));
     let flags = (0..70).map(|_| model.var(Role::Answer, 0..=1)).collect_vec();
     for _ in 0..8 {
-        let weights = flags.iter().map(|_| rng.i64(1..100)).collect_vec();
+        let weights = flags.iter().map(|_| rng.i64(1..5000)).collect_vec();
         let sum: Expr = weights.iter().zip(&flags).map(|(&weight, &flag)| weight * flag).sum();
         model.require(eq(sum, weights.iter().sum::<Value>() / 2));
     }

@@ -14,7 +14,7 @@ use super::{Bit, Cnf, Halt, SumEncoding, Wide};
 
 pub(super) use adder::digits;
 
-/// An encoding that propagates fully is worth this many times the clauses of an adder, whatever the allowance.
+/// An encoding that propagates well is worth this many times the clauses of an adder, whatever the allowance.
 const WORTH_OF_PROPAGATION: u64 = 16;
 
 /// A positive value that a term may take, and the literal that goes with it.
@@ -64,7 +64,7 @@ impl Term {
 /// The bounds that a sum will be asked to keep to.
 pub(super) type Bounds = RangeInclusive<Wide>;
 
-/// The named encoding if it applies. Otherwise the smallest that propagates fully, or an adder if that is too large.
+/// The named encoding if it applies. Otherwise the smallest of the others, or an adder if that is too large.
 pub(super) fn choose(named: Option<SumEncoding>, terms: &[Term], bounds: &Bounds, allowance: u64) -> SumEncoding {
     let is_count = sorter::is_count(terms);
     if let Some(named) = named.filter(|&named| named != SumEncoding::Sorter || is_count) {

@@ -1,5 +1,5 @@
-//! An odd-even merge sorting network for a plain count, cut off above the bound. Unit propagation on it makes the
-//! other literals false once the bound is reached.
+//! An odd-even merge sorting network for a plain count, cut off above the bound. Over Booleans, unit propagation on it
+//! makes the others false once the bound is reached.
 //!
 //! Batcher, "Sorting Networks and Their Applications", 1968; Asín, Nieuwenhuis, Oliveras and Rodríguez-Carbonell,
 //! "Cardinality Networks: A Theoretical and Empirical Study", Constraints, 2011.
