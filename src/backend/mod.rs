@@ -25,6 +25,11 @@ pub trait Backend: Sync {
     /// The name that `--backend` knows it by.
     fn name(&self) -> &'static str;
 
+    /// Whether the clauses of [`Model::break_symmetry`] save it more time than they cost.
+    fn gains_by_breaking_symmetry(&self) -> bool {
+        true
+    }
+
     /// Gives the sink every answer, each once, until it has had enough.
     fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure>;
 

@@ -102,7 +102,9 @@ impl Engine {
                     return backend.enumerate(&model, control, &deliver);
                 }
                 // The clauses are only a first sieve, since they leave out symmetries of a large group.
-                model.break_symmetry(&symmetries);
+                if backend.gains_by_breaking_symmetry() {
+                    model.break_symmetry(&symmetries);
+                }
                 backend.enumerate(&model, control, &|answer| {
                     if symmetries.is_least(answer) { deliver(answer) } else { Flow::Continue(()) }
                 })

@@ -37,6 +37,11 @@ impl Backend for Ilp {
         "ilp"
     }
 
+    /// Their many rows barely tighten the relaxation.
+    fn gains_by_breaking_symmetry(&self) -> bool {
+        false
+    }
+
     fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
         let loose = Loose::of(model);
         loose.enumerate(control, sink, |sink| Run::with(model, control, |run| run.list(&loose.tied, sink)))
