@@ -62,7 +62,7 @@ impl Args {
         }
         session.each(instances, |named| {
             let instance = named.to_json();
-            let job = session.start(named)?;
+            let job = session.start(named)?.without_default_limit();
             let question = self.question.about(&job)?;
             let model = question.model(&*job.puzzle)?;
             if matches!(format, Format::Dimacs(_)) && model.objective().is_some() && question.bound.is_none() {

@@ -22,6 +22,11 @@ pub(super) struct ProofOptions {
 }
 
 impl ProofOptions {
+    /// A proof is worth nothing until it is finished, so only the user may cut it short.
+    pub fn prepare<'a>(&self, job: Job<'a>) -> Job<'a> {
+        if self.proof.is_some() { job.without_default_limit() } else { job }
+    }
+
     /// Decides the exported formula, if a proof is asked for.
     pub fn decide(&self, solver: &SolverOptions, job: &Job) -> Result<Option<(Outcome, Summary)>, Error> {
         self.proof.as_ref().map(|path| self.refute(solver.prover()?, job, &job.own_path(path))).transpose()

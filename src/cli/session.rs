@@ -156,6 +156,11 @@ impl Job<'_> {
         self.session.out()
     }
 
+    /// Lifts the family's own time limit, which is meant for an open-ended search. The user's stays.
+    pub fn without_default_limit(self) -> Self {
+        Self { control: self.session.control(None), ..self }
+    }
+
     /// Prints the only answer, if there is one.
     pub fn show(&self, answer: Option<&[Value]>) {
         _ = answer.map(|answer| self.out().solution(&*self.puzzle, answer, Detail::Full));

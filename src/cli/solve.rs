@@ -63,7 +63,7 @@ impl Args {
         let engine = self.solver.engine()?;
         session.each(self.instance.load()?, |named| {
             let stamp = self.shard.stamp(&named, &engine, self.symmetry.solutions());
-            let job = self.shard.narrow(session.start(named)?);
+            let job = self.shard.narrow(self.proof.prepare(session.start(named)?));
             if self.competition {
                 return competition::solve(&job, || match self.proof.decide(&self.solver, &job)? {
                     Some((outcome, _)) => Ok(outcome),
