@@ -53,9 +53,10 @@ pub(super) fn comments(instance: &Json, question: Question) -> Vec<String> {
 
 /// Each comment of a DIMACS or WCNF file, as its first word and the rest.
 pub(super) fn comments_in(export: &Source) -> impl Iterator<Item = (&str, &str)> {
-    let comments = export.text().lines().filter_map(|line| line.trim().strip_prefix('c')?.strip_prefix([' ', '\t']));
+    let comments =
+        export.text().lines().filter_map(|line| line.trim().strip_prefix('c')?.strip_prefix(char::is_whitespace));
     comments
-        .filter_map(|comment| comment.trim_start().split_once([' ', '\t']))
+        .filter_map(|comment| comment.trim_start().split_once(char::is_whitespace))
         .map(|(word, rest)| (word, rest.trim_start()))
 }
 

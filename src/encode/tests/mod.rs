@@ -80,7 +80,7 @@ fn naming(int: IntEncoding, sum: SumEncoding) -> Encoding {
 /// At most one of these, numbered and signed as in DIMACS.
 fn at_most_one(inputs: &[Value]) -> Model {
     let (mut model, vars) = with_vars(booleans(inputs.iter().map(|input| input.abs()).max().unwrap_or(0) as usize));
-    model.at_most_one(inputs.iter().map(|&input| vars[input.abs() as usize - 1].is((input > 0).into())));
+    model.at_most_one(inputs.iter().map(|&input| vars[input.unsigned_abs() as usize - 1].is((input > 0).into())));
     model
 }
 
