@@ -6,7 +6,6 @@ mod commands;
 mod export;
 mod faults;
 mod instances;
-mod instances;
 mod mobile;
 mod necklace;
 mod queens;
