@@ -16,16 +16,19 @@ use num_bigint::BigUint;
 use self::fixed::FixedModels;
 use self::ledger::Ledger;
 use self::price::Price;
-use self::race::Turn;
 pub(crate) use self::race::race;
+use self::race::{Turn, side_by_side};
 use self::rivals::Rivals;
 use self::suited::SuitedSat;
-use crate::backend::{Backend, Backtrack, narrowed};
+use crate::backend::{Backend, Backtrack, Sat, SatSolver, narrowed};
+use crate::encode::Encoding;
 use crate::model::{Model, Symmetries};
 use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
 
 /// The dead ends that the backtracker may meet before symmetries are worked out. Most small puzzles end here.
 const FIRST_TRY: u64 = 200;
+/// On a formula of more clauses, a second solver is not worth its memory.
+const MOST_CLAUSES_FOR_TWO: usize = 20_000;
 
 /// Chooses among the back ends, uses the model's symmetries, and falls back on the backtracker.
 pub struct Auto {
@@ -97,6 +100,16 @@ fn credited(backend: &dyn Backend, model: &Model, control: &Control, search: Sea
     Ok(ending)
 }
 
+/// Solves with the build's lighter SAT solver, if it has two. On small formulas that one is often the first to finish.
+fn second_opinion(model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+    let Some(solver) = SatSolver::linked().into_iter().nth(1) else { return Ok(Ending::Stopped) };
+    let sat = Sat::new(solver, Encoding::default());
+    match sat.solve(model, &control.with_own_monitor(), sink) {
+        Ok(Ending::Stopped) | Err(Failure::Refused(_) | Failure::Broken(_)) => Ok(Ending::Stopped),
+        settled => settled.inspect(|_| control.monitor().credit(sat.name(), None)),
+    }
+}
+
 impl Backend for Auto {
     fn name(&self) -> &'static str {
         "auto"
@@ -137,15 +150,15 @@ impl Backend for Auto {
         let fixed = FixedModels::new(model, &self.symmetries);
         let by_symmetry: Turn = &|control| fixed.try_each(&*self.sat, control, sink);
         let others = if fixed.is_empty() { &[][..] } else { &[by_symmetry] };
-        if only_clauses {
-            let fallback = |control: &Control| credited(&Backtrack, &reduced, control, solve);
-            race(
-                &|control| self.try_sat(&reduced, control, solve).unwrap_or_else(|| fallback(control)),
-                others,
-                control,
-            )
+        if !only_clauses {
+            return self.contest(&reduced, control, [solve; 2], others);
+        }
+        let fallback = |control: &Control| credited(&Backtrack, &reduced, control, solve);
+        let learn: Turn = &|control| self.try_sat(&reduced, control, solve).unwrap_or_else(|| fallback(control));
+        if others.is_empty() && control.threads() > 1 && model.clauses().len() <= MOST_CLAUSES_FOR_TWO {
+            side_by_side(learn, &|control| second_opinion(&reduced, control, sink), control)
         } else {
-            self.contest(&reduced, control, [solve; 2], others)
+            race(learn, others, control)
         }
     }
 

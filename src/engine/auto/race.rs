@@ -18,10 +18,15 @@ pub(crate) fn race(steady: Turn, others: &[Turn], control: &Control) -> Result<E
     if control.threads() == 1 {
         return take_turns(&[others, &[steady]].concat(), control);
     }
+    side_by_side(steady, &|control| take_turns(others, control), control)
+}
+
+/// Runs `steady` on one thread and `other` on the rest, of which there must be one.
+pub(super) fn side_by_side(steady: Turn, other: Turn, control: &Control) -> Result<Ending, Failure> {
     let team = control.child();
     let endings = on_each_thread(2, |side| {
         let ending = match side {
-            0 => take_turns(others, &team.with_threads(control.threads() - 1)),
+            0 => other(&team.with_threads(control.threads() - 1)),
             _ => steady(&team.with_threads(1)),
         };
         if ending != Ok(Ending::Stopped) {
