@@ -8,7 +8,7 @@ use super::word::{Letter, Word, inverse, nails_in, reduced, without};
 use crate::search::Failure;
 
 /// The most steps that checking one of the solver's own words may take. A step reads a letter or a nail of the rule.
-const MAX_STEPS: usize = 1_000_000_000;
+pub const MAX_STEPS: usize = 1_000_000_000;
 const STEPS_BETWEEN_POLLS: usize = 1_000_000;
 
 /// The check was given up.

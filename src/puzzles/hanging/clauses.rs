@@ -18,7 +18,12 @@ pub struct Clauses(Vec<Nails>);
 impl Clauses {
     /// Multiplies a rule out, unless that passes the limits.
     pub fn of(rule: &Rule) -> Result<Self, Failure> {
-        Multiplier::default().rule(rule)
+        Multiplier { steps_left: MAX_STEPS }.rule(rule)
+    }
+
+    /// Multiplies a rule out if that takes no time.
+    pub fn if_few(rule: &Rule) -> Option<Self> {
+        Multiplier { steps_left: MAX_STEPS / 2_000 }.rule(rule).ok()
     }
 
     /// Sets that are known to be different, with none inside another.
@@ -35,6 +40,11 @@ impl Clauses {
         self.0.binary_search_by_key(&(set.len(), set), |&set| (set.len(), set)).is_ok()
     }
 
+    /// The clauses that are left when a nail is pulled.
+    pub fn without(&self, nail: usize) -> Vec<Nails> {
+        self.0.iter().copied().filter(|clause| !clause.has(nail)).collect()
+    }
+
     /// The nails that matter.
     pub fn nails(&self) -> Nails {
         self.0.iter().copied().collect()
@@ -47,7 +57,7 @@ impl Clauses {
 
     /// The smallest sets of nails that meet every clause. Doing this twice gives the clauses back.
     pub fn dual(&self) -> Result<Self, Failure> {
-        let mut multiplier = Multiplier::default();
+        let mut multiplier = Multiplier { steps_left: MAX_STEPS };
         self.0.iter().try_fold(Self(vec![Nails::NONE]), |dual, clause| {
             multiplier.or(&dual, &Self(clause.iter().map(Nails::only).collect()))
         })
@@ -61,9 +71,8 @@ impl Clauses {
 }
 
 /// Combines normal forms, and drops each clause that contains another as it goes.
-#[derive(Default)]
 struct Multiplier {
-    steps: usize,
+    steps_left: usize,
 }
 
 impl Multiplier {
@@ -125,8 +134,8 @@ impl Multiplier {
     }
 
     fn spend(&mut self, steps: usize, clauses: usize) -> Result<(), Failure> {
-        self.steps += steps;
-        if clauses <= MAX_CLAUSES && self.steps <= MAX_STEPS {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        if clauses <= MAX_CLAUSES && self.steps_left > 0 {
             return Ok(());
         }
         Err(Failure::Refused(format!(

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::clauses::Clauses;
 use super::nails::Names;
 use super::rule::Rule;
-use super::word::{Letter, MAX_LETTERS, Word, commutator};
+use super::word::{Letter, Word, commutator, within_limit};
 
 /// A recipe for a word.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ impl Construction {
                 };
                 let mut nails = rule.mentions().into_iter().unique().filter(|&nail| any.has(nail));
                 let first = Word::from_iter(nails.next().map(Letter::clockwise));
-                nails.try_fold(first, |word, nail| within_limit(commutator(&word, &[Letter::clockwise(nail)])))
+                nails.try_fold(first, |word, nail| limited(commutator(&word, &[Letter::clockwise(nail)])))
             }
             Self::Balanced => match rule.mentions().into_iter().duplicates().next() {
                 Some(nail) => Err(format!("`balanced` needs each nail named once, and {} is repeated", names.of(nail))),
@@ -61,21 +61,17 @@ fn balanced(rule: &Rule) -> Result<Word, String> {
 fn any(items: &[Rule]) -> Result<Word, String> {
     match items.split_at(items.len() / 2) {
         ([], only) => balanced(&only[0]),
-        (first, second) => within_limit(commutator(&any(first)?, &any(second)?)),
+        (first, second) => limited(commutator(&any(first)?, &any(second)?)),
     }
 }
 
 fn all(mut words: impl Iterator<Item = Result<Word, String>>) -> Result<Word, String> {
     words.try_fold(Word::new(), |mut whole, word| {
         whole.extend(word?);
-        within_limit(whole)
+        limited(whole)
     })
 }
 
-/// Refuses a word that is too long.
-pub fn within_limit(word: Word) -> Result<Word, String> {
-    if word.len() > MAX_LETTERS {
-        return Err(format!("the word would be longer than the limit of {MAX_LETTERS} letters"));
-    }
-    Ok(word)
+fn limited(word: Word) -> Result<Word, String> {
+    within_limit(word.len()).map(|()| word)
 }

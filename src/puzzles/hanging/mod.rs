@@ -16,7 +16,11 @@ mod parse;
 mod picture;
 mod rule;
 mod shape;
+mod shorten;
+mod sized;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod text;
 mod word;
 
@@ -37,7 +41,7 @@ use self::word::{Word, inverse, reduced, without};
 use crate::model::{Model, Symmetries};
 use crate::puzzle::drawing::Point;
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Sense, Sink, Tally, Value};
+use crate::search::{Control, Ending, Failure, Incumbent, Sense, Shard, Sink, Tally, Value};
 
 /// A shortest word can seldom be proved, so the search for it needs an end.
 const TIME_TO_SHORTEN: Duration = Duration::from_secs(10);
@@ -105,7 +109,7 @@ impl Hanging {
 impl Puzzle for Hanging {
     fn model(&self) -> Result<Model, Failure> {
         match self.goal {
-            Goal::Shortest => model::padded(&self.wall.rule, 16),
+            Goal::Shortest => model::padded(&self.wall.rule, shorten::first_word(&self.wall.rule)?.len()),
             Goal::Length(length) => model::exact(&self.wall.rule, length),
             Goal::Built(_) => Err(Failure::Refused(
                 "a construction is a recipe with no model to search: leave out `construction`, or use `auto`".into(),
@@ -207,7 +211,19 @@ impl Puzzle for Hanging {
     }
 
     fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        self.fast_enumerate(Solutions::All, control, sink)
+        let rule = &self.wall.rule;
+        // Only a nail that holds the picture alone can have an odd number of turns, and exact search sees that at once.
+        let has_lone_nail = !rule.lone_nails().is_empty();
+        let length = self.length().filter(|length| has_lone_nail || length.is_multiple_of(2));
+        let length = length.filter(|_| control.shard() == Shard::WHOLE);
+        match length.and_then(|length| sized::find(rule, length, control, sink)) {
+            None => self.fast_enumerate(Solutions::All, control, sink),
+            ending => Ok(ending),
+        }
+    }
+
+    fn fast_optimize(&self, control: &Control, incumbent: &Incumbent) -> Result<Option<Ending>, Failure> {
+        shorten::shorten(&self.wall.rule, usize::MAX, control, incumbent).map(Some)
     }
 
     fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {

@@ -48,6 +48,12 @@ impl Rule {
         }
     }
 
+    /// The nails that hold the picture up alone.
+    pub fn lone_nails(&self) -> Nails {
+        let all = self.nails();
+        all.iter().filter(|&nail| !self.falls(all - Nails::only(nail))).collect()
+    }
+
     /// The same rule as "at least so many of these parts", where two or more parts share no nail.
     pub fn independent_parts(&self) -> Option<(usize, Vec<Self>)> {
         let Self::AtLeast(need, items) = self else { return None };

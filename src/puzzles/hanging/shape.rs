@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::classes::Classes;
 use super::clauses::Clauses;
 use super::nails::Nails;
-use super::word::{Letter, without};
+use super::word::Letter;
 
 /// A rule on the nails `0..count`, in normal form.
 pub struct Shape {
@@ -27,8 +27,26 @@ impl Shape {
 
     /// Whether a word hangs on each clause that has one of the `changed` nails.
     pub fn hangs(&self, word: &[Letter], changed: Nails) -> bool {
-        let all = Nails::below(self.count);
-        self.clauses.sets().iter().all(|&clause| !clause.meets(changed) || !without(word, all - clause).is_empty())
+        let mut stack = vec![u16::MAX; word.len() + 2];
+        self.clauses.sets().iter().filter(|clause| clause.meets(changed)).all(|clause| {
+            // The searches spend much of their time here, and no branch on a letter could be predicted.
+            let height = word.iter().fold(0, |height, letter| {
+                let cancels = stack[height] == letter.inverse().code() as u16;
+                stack[height + 1] = letter.code() as u16;
+                height + usize::from(clause.has(letter.nail())) - 2 * usize::from(cancels)
+            });
+            height > 0
+        })
+    }
+
+    /// Whether the rule has many kinds of nail for its size, unlike `3 of 7`.
+    pub fn is_irregular(&self) -> bool {
+        self.clauses.sets().len() <= 2 * self.classes.members().len().pow(2)
+    }
+
+    /// Whether any one nail drops the picture.
+    pub fn is_any_one(&self) -> bool {
+        self.clauses.sets().len() == 1
     }
 
     /// Whether a word could have this length, going by the turns that each nail needs.

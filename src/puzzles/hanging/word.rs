@@ -48,6 +48,14 @@ impl Letter {
     }
 }
 
+/// Refuses a word that would be too long.
+pub fn within_limit(length: usize) -> Result<(), String> {
+    if length > MAX_LETTERS {
+        return Err(format!("the word would be longer than the limit of {MAX_LETTERS} letters"));
+    }
+    Ok(())
+}
+
 /// The nails that a word winds round.
 pub fn nails_in(word: &[Letter]) -> Nails {
     word.iter().map(|letter| letter.nail()).collect()

@@ -5,3 +5,4 @@ mod stacks;
 mod walk;
 
 pub use listing::Listing;
+pub use walk::{Walk, Wanted};
