@@ -11,6 +11,7 @@ mod hanging;
 mod instances;
 mod instances;
 mod mobile;
+mod instances;
 mod necklace;
 mod queens;
 mod query;

@@ -2,14 +2,29 @@
 
 use super::grid::{Grid, Shape};
 
+/// The most shapes that are looked through for faults among the givens, which takes a tenth of a second.
+const MOST_SHAPES: u64 = 20_000_000;
+
 /// No colouring has fewer single-symbol shapes than this.
 pub(super) fn least_faults(grid: &Grid) -> u64 {
     let (rows, cols, colors) = (grid.rows as u64, grid.cols as u64, grid.colors as u64);
     match grid.shape {
         _ if colors == 1 => grid.shape_count(),
-        Shape::Square => 0,
-        Shape::Rectangle => least_rectangles(rows, cols, colors).max(least_rectangles(cols, rows, colors)),
+        Shape::Square => given_faults(grid),
+        Shape::Rectangle => {
+            least_rectangles(rows, cols, colors).max(least_rectangles(cols, rows, colors)).max(given_faults(grid))
+        }
     }
+}
+
+fn given_faults(grid: &Grid) -> u64 {
+    if grid.shape_count() > MOST_SHAPES {
+        return 0;
+    }
+    let is_given_as = |corners: &[usize; 4], color| corners.iter().all(|&corner| grid.given[corner] == Some(color));
+    grid.givens()
+        .map(|(cell, color)| grid.shapes_from(cell).filter(|corners| is_given_as(corners, color)).count() as u64)
+        .sum()
 }
 
 /// Two cells of one colour in a column mark a pair of rows, and two such marks on one pair make a rectangle.
@@ -20,11 +35,11 @@ fn least_rectangles(rows: u64, cols: u64, colors: u64) -> u64 {
 }
 
 /// The sum of the shares' costs.
-fn shared_evenly(things: u64, shares: u64, cost: impl Fn(u64) -> u64) -> u64 {
+pub(super) fn shared_evenly(things: u64, shares: u64, cost: impl Fn(u64) -> u64) -> u64 {
     let (each, left_over) = (things / shares, things % shares);
     left_over * cost(each + 1) + (shares - left_over) * cost(each)
 }
 
-fn pairs(things: u64) -> u64 {
+pub(super) fn pairs(things: u64) -> u64 {
     things * things.saturating_sub(1) / 2
 }

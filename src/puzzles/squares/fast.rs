@@ -1,34 +1,33 @@
 //! Which of the family's own methods `auto` uses for each task, and in what order.
 
-use itertools::iproduct;
-
 use super::grid::Grid;
-use super::local::{Hunt, MILLISECOND, Work};
-use super::{bound, exact, model, strip, symmetry};
+use super::local::{Hunt, Work, faultless};
+use super::refute::{BEFORE_BITBOARD, decide, refute};
+use super::strip::Strip;
+use super::{bound, exact, model, symmetry};
 use crate::backend::Backend;
 use crate::engine::{Auto, race};
 use crate::model::{Model, Symmetries};
 use crate::puzzle::Solutions;
-use crate::search::{Control, Ending, Failure, Flow, Incumbent, Shard, Sink, Tally, Value};
+use crate::search::{Control, Ending, Failure, Incumbent, Shard, Sink, Tally, Value};
 
-/// What local search gets on each thread before a complete search, which may take seconds, has them all.
-const BEFORE_BITBOARD: Work = 60 * MILLISECOND;
-/// What it gets for each clause of a model before that is built: about as long as the building takes.
-const PER_CLAUSE: Work = 500;
+/// What local search gets for each clause of a model before that is built: about as long as the building takes.
+const PER_CLAUSE: Work = 300;
 /// With more shapes than this, no solver proves a least number of faults other than 0.
 const MOST_SHAPES_TO_PROVE: u64 = 1000;
-/// Up to this many cells the bitboard counts a narrow grid sooner than the strip does.
+/// Up to this many open cells the bitboard counts a narrow grid sooner than the strip does.
 const SHORT_STRIP: usize = 50;
 
 pub(super) fn solve(grid: &Grid, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-    if exact::takes(grid) {
-        return Ok(Some(solve_on_bitboard(grid, control, sink)));
+    let is_whole = control.shard() == Shard::WHOLE;
+    if exact::takes(grid) && is_whole {
+        return Ok(Some(decide(grid, control, sink)));
     }
     if let Some(ending) = refute(grid, control) {
         return Ok(Some(ending));
     }
-    if control.shard() != Shard::WHOLE {
-        return Ok(None);
+    if !is_whole {
+        return Ok(exact::takes(grid).then(|| exact::list(grid, Solutions::UpToSymmetry, control, sink)));
     }
     let report = faultless(sink);
     let hunt = Hunt::new(grid, control, &report)?;
@@ -50,13 +49,14 @@ pub(super) fn enumerate(grid: &Grid, which: Solutions, control: &Control, sink: 
 }
 
 pub(super) fn count(grid: &Grid, which: Solutions, control: &Control) -> Option<Tally> {
-    let suits_strip = strip::takes(grid) && which == Solutions::All && control.shard() == Shard::WHOLE;
-    if exact::takes(grid) && (!suits_strip || grid.cells() <= SHORT_STRIP) {
-        Some(exact::count(grid, which, control))
-    } else if suits_strip {
-        Some(strip::count(grid, control))
-    } else {
-        refute(grid, control).map(|ending| Tally { count: 0u8.into(), ending })
+    let suits_strip = which == Solutions::All && control.shard() == Shard::WHOLE;
+    let suits_bitboard = exact::takes(grid) && grid.cells() - grid.givens().count() <= SHORT_STRIP;
+    if let Some(strip) = (suits_strip && !suits_bitboard).then(|| Strip::new(grid)).flatten() {
+        return Some(strip.count(control));
+    }
+    match refute(grid, control) {
+        Some(ending) => Some(Tally { count: 0u8.into(), ending }),
+        None => exact::takes(grid).then(|| exact::count(grid, which, control)),
     }
 }
 
@@ -68,8 +68,8 @@ pub(super) fn minimize(grid: &Grid, control: &Control, incumbent: &Incumbent) ->
     let report = |answer: &[Value], faults| incumbent.offer(answer, faults);
     let hunt = Hunt::new(grid, control, &report)?;
     hunt.run_for(BEFORE_BITBOARD, control);
-    if exact::takes(grid) && !control.stopped() {
-        let ending = exact::list(grid, Solutions::UpToSymmetry, control, &|answer| incumbent.offer(answer, 0));
+    if exact::takes(grid) && incumbent.bound() == Some(0) && !control.stopped() {
+        let ending = decide(grid, control, &|answer| incumbent.offer(answer, 0));
         if ending == Ending::Exhausted {
             incumbent.prove(1);
         }
@@ -79,52 +79,6 @@ pub(super) fn minimize(grid: &Grid, control: &Control, incumbent: &Incumbent) ->
     }
     let (model, solver) = without_symmetry(grid, model::counting(grid)?);
     race(&|control| solver.optimize(&model, control, incumbent), &[&|control| Ok(hunt.run(control))], control).map(Some)
-}
-
-/// A glance settles easy grids, and local search finds most that are hard but have a solution.
-fn solve_on_bitboard(grid: &Grid, control: &Control, sink: Sink) -> Ending {
-    let complete = |control: &Control| exact::list(grid, Solutions::UpToSymmetry, control, sink);
-    if control.shard() != Shard::WHOLE {
-        return complete(control);
-    }
-    let mut ending = complete(&control.with_effort(1));
-    if ending == Ending::Stopped {
-        let report = faultless(sink);
-        ending = Hunt::new(grid, control, &report).map_or(ending, |hunt| hunt.run_for(BEFORE_BITBOARD, control));
-    }
-    if ending == Ending::Stopped { complete(control) } else { ending }
-}
-
-/// Tries to show that a grid has no solution, by counting or through a part of it.
-///
-/// Each shard does all of this, so that all come to the same decision about what to do next.
-fn refute(grid: &Grid, control: &Control) -> Option<Ending> {
-    if bound::least_faults(grid) > 0 {
-        control.monitor().credit_method("counting pairs");
-        return Some(Ending::Exhausted);
-    }
-    if !exact::knows_rule(grid) {
-        return None;
-    }
-    let size @ (rows, cols) = (grid.rows.min(exact::SIDE), grid.cols.min(exact::SIDE));
-    let starts = |last: usize| (0..last).step_by(exact::SIDE / 2).chain([last]).rev();
-    let corners = iproduct!(starts(grid.rows - rows).collect::<Vec<_>>(), starts(grid.cols - cols).collect::<Vec<_>>());
-    let (top, left) = corners.max_by_key(|&corner| grid.part(corner, size).givens().count())?;
-    let part = grid.part((top, left), size);
-    match solve_on_bitboard(&part, &control.with_shard(Shard::WHOLE), &|_| Flow::Break(())) {
-        Ending::Enough => None,
-        Ending::Stopped => Some(Ending::Stopped),
-        Ending::Exhausted => {
-            let place = format!("rows {} to {} and columns {} to {}", top + 1, top + rows, left + 1, left + cols);
-            control.monitor().note(format!("even {place} cannot be filled"));
-            Some(Ending::Exhausted)
-        }
-    }
-}
-
-/// Passes on just the colourings that are solutions.
-fn faultless(sink: Sink<'_>) -> impl Fn(&[Value], Value) -> Flow + Sync {
-    move |answer, faults| if faults == 0 { sink(answer) } else { Flow::Continue(()) }
 }
 
 /// The model with most symmetric copies ruled out, and a solver that leaves symmetric solutions to local search.

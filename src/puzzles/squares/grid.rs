@@ -60,6 +60,10 @@ impl Grid {
         Self { rows, cols, given: given.copied().collect(), ..*self }
     }
 
+    pub fn is_nearly_square(&self) -> bool {
+        self.rows.abs_diff(self.cols) <= self.rows.max(self.cols) / 6
+    }
+
     pub fn is_blank(&self) -> bool {
         self.givens().next().is_none()
     }
@@ -76,13 +80,16 @@ impl Grid {
 
     /// The corners of every shape.
     pub fn shapes(&self) -> impl Iterator<Item = [usize; 4]> {
-        let &Self { rows, cols, shape, .. } = self;
-        (0..rows * cols).flat_map(move |cell| {
-            let (below, beside) = (rows - cell / cols, cols - cell % cols);
-            (1..below).flat_map(move |height| {
-                let widths = if shape == Shape::Square { height..beside.min(height + 1) } else { 1..beside };
-                widths.map(move |width| self.corners(cell, height, width))
-            })
+        (0..self.cells()).flat_map(|cell| self.shapes_from(cell))
+    }
+
+    /// The corners of every shape that has this top left one.
+    pub fn shapes_from(&self, cell: usize) -> impl Iterator<Item = [usize; 4]> {
+        let (below, beside) = (self.rows - cell / self.cols, self.cols - cell % self.cols);
+        let heights = 1..if self.shape == Shape::Square { below.min(beside) } else { below };
+        heights.flat_map(move |height| {
+            let widths = if self.shape == Shape::Square { height..height + 1 } else { 1..beside };
+            widths.map(move |width| self.corners(cell, height, width))
         })
     }
 

@@ -11,7 +11,9 @@ mod generate;
 mod grid;
 mod local;
 mod model;
+mod packing;
 mod picture;
+mod refute;
 mod strip;
 mod symmetry;
 #[cfg(test)]
@@ -65,7 +67,7 @@ impl Puzzle for Squares {
     }
 
     fn position_name(&self, position: usize) -> String {
-        format!("row {}, column {}", position / self.grid.cols + 1, position % self.grid.cols + 1)
+        format!("row {} column {}", position / self.grid.cols + 1, position % self.grid.cols + 1)
     }
 
     fn symmetries(&self) -> Symmetries {

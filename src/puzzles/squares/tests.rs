@@ -8,11 +8,13 @@ use num_bigint::BigUint;
 
 use super::grid::{Grid, Shape};
 use super::local::{Hunt, MILLISECOND};
-use super::{Squares, bound, check, exact, strip};
+use super::strip::Strip;
+use super::{Squares, bound, check, exact, packing};
 use crate::backend::Backtrack;
 use crate::engine::{Engine, Status};
 use crate::puzzle::{Puzzle, Solutions};
-use crate::search::{Control, Ending, Flow, Tally, Value};
+use crate::puzzles::testing::list;
+use crate::search::{Control, Flow, Tally, Value};
 
 fn blank(rows: usize, cols: usize, colors: usize, shape: Shape) -> Grid {
     Grid { rows, cols, colors, shape, given: vec![None; rows * cols] }
@@ -37,13 +39,7 @@ fn part_filled(mut grid: Grid, open: usize, rng: &mut Rng) -> Grid {
 }
 
 fn solutions(engine: &Engine, grid: &Grid, which: Solutions, control: &Control) -> Vec<Vec<Value>> {
-    let found = Mutex::new(Vec::new());
-    let keep = |answer: &[Value]| {
-        found.lock().unwrap().push(answer.to_vec());
-        Flow::Continue(())
-    };
-    assert_eq!(engine.enumerate(&forbidding(grid), which, control, &keep).unwrap().tally.ending, Ending::Exhausted);
-    found.into_inner().unwrap().into_iter().sorted().collect()
+    list(engine, &forbidding(grid), which, control).into_iter().sorted().collect()
 }
 
 fn colorings(grid: &Grid) -> impl Iterator<Item = Vec<Value>> {
@@ -58,8 +54,8 @@ fn counts_are_the_published_ones() {
     for (size, count) in (1..).zip([2u64, 14, 276, 10980, 781712, 58339148]) {
         let grid = blank(size, size, 2, Shape::Square);
         assert_eq!(exact::count(&grid, Solutions::All, &Control::default()), Tally::exact(count));
-        if size < 5 {
-            assert_eq!(strip::count(&grid, &Control::default()), Tally::exact(count));
+        if size < 6 {
+            assert_eq!(Strip::new(&grid).unwrap().count(&Control::default()), Tally::exact(count));
         }
     }
 }
@@ -120,9 +116,9 @@ fn a_strip_counts_what_the_checker_accepts() {
     for _ in 0..100 {
         let grid = blank(rng.usize(1..=6), rng.usize(1..=6), rng.usize(1..=3), Shape::Square);
         let grid = part_filled(grid, 7, &mut rng);
-        if strip::takes(&grid) {
+        if let Some(strip) = Strip::new(&grid) {
             let expected = colorings(&grid).filter(|coloring| forbidding(&grid).check(coloring).is_ok()).count();
-            assert_eq!(strip::count(&grid, &Control::default()), Tally::exact(expected), "{grid:?}");
+            assert_eq!(strip.count(&Control::default()), Tally::exact(expected), "{grid:?}");
         }
     }
 }
@@ -148,6 +144,16 @@ fn counting_refutes_just_the_impossible_rectangles_of_two_colours() {
         let (short, long) = (usize::min(rows, cols), usize::max(rows, cols));
         let possible = short <= 2 || (short <= 4 && long <= 6);
         assert_eq!(bound::least_faults(&blank(rows, cols, 2, Shape::Rectangle)) == 0, possible, "{rows}×{cols}");
+    }
+}
+
+#[test]
+fn one_colour_overflows_just_where_three_are_too_few() {
+    // The largest grids of three colours, from the published obstruction set: 4×19, 5×16, 7×13 and 10×11.
+    let largest = [(3, 31), (6, 15), (4, 18), (9, 12), (10, 10)];
+    for (short, long) in (1..=20).array_combinations().map(|[short, long]| (short, long)).chain([(10, 10), (11, 11)]) {
+        let possible = largest.iter().any(|&(rows, cols)| short <= rows && long <= cols);
+        assert_eq!(packing::overflows(&blank(short, long, 3, Shape::Rectangle)), !possible, "{short}×{long}");
     }
 }
 

@@ -13,7 +13,9 @@ use crate::puzzle::Solutions;
 use crate::search::{Control, Ending, Flow, Shard, Sink, Stat, Tally, for_each_part};
 
 const METHOD: &str = "bitboard search";
-/// The nodes between two looks at the clock. A search of no more than this starts no thread.
+/// The nodes that are searched before any thread is started.
+const ALONE: u64 = 1000;
+/// The nodes between two looks at the clock.
 const BATCH: u64 = 2048;
 /// The parts that each thread gets, enough for them to end together and for progress to be smooth.
 const PARTS_PER_THREAD: usize = 512;
@@ -28,7 +30,7 @@ pub(super) fn takes(grid: &Grid) -> bool {
     knows_rule(grid) && grid.rows.max(grid.cols) <= SIDE
 }
 
-/// Lists the solutions of a grid that it [`takes`]. If the control's effort is limited, it only takes a glance.
+/// Lists the solutions of a grid that it [`takes`]. A limited effort is a number of nodes, on one thread.
 pub(super) fn list(grid: &Grid, which: Solutions, control: &Control, sink: Sink) -> Ending {
     let tree = Tree::new(grid);
     let images = if which == Solutions::All { usize::MAX } else { 1 };
@@ -83,30 +85,24 @@ impl Visitor for Counter {
 fn search<V: Visitor>(tree: &Tree, control: &Control, new_visitor: impl Fn() -> V + Sync) -> (Vec<V>, Ending) {
     control.monitor().credit_method(METHOD);
     let (mut pending, mut first) = (tree.share(control.shard()), new_visitor());
-    let ending = walk(tree, &mut pending, &mut first, control);
+    let ending = walk(tree, &mut pending, &mut first, control.effort().unwrap_or(ALONE), control);
     if ending != Ending::Stopped || control.effort().is_some() {
         return (vec![first], ending);
     }
     let parts = tree.split(pending, PARTS_PER_THREAD * control.threads().min(1024));
     let whole = control.with_shard(Shard::WHOLE);
     let (mut visitors, ending) = for_each_part(&whole, parts.len(), new_visitor, |visitor, part, control| {
-        let mut pending = vec![parts[part]];
-        loop {
-            let ending = walk(tree, &mut pending, visitor, control);
-            if ending != Ending::Stopped || control.stopped() {
-                return ending;
-            }
-        }
+        walk(tree, &mut vec![parts[part]], visitor, u64::MAX, control)
     });
     visitors.push(first);
     (visitors, ending)
 }
 
-/// Searches depth first for one batch of nodes.
-fn walk(tree: &Tree, pending: &mut Vec<Node>, visitor: &mut impl Visitor, control: &Control) -> Ending {
+/// Searches depth first, for at most so many nodes.
+fn walk(tree: &Tree, pending: &mut Vec<Node>, visitor: &mut impl Visitor, most: u64, control: &Control) -> Ending {
     let mut nodes = 0;
     let ending = loop {
-        if nodes == BATCH {
+        if nodes == most || nodes % BATCH == BATCH - 1 && control.stopped() {
             break Ending::Stopped;
         }
         let Some(node) = pending.pop() else { break Ending::Exhausted };

@@ -62,8 +62,9 @@ impl<'a> Hunter<'a> {
     pub fn new(grid: &'a Grid, seed: u64) -> Self {
         use Tactic::*;
         let likeliest = match grid.shape {
+            Shape::Square if grid.is_blank() && grid.colors == 2 && grid.is_nearly_square() => Turning,
+            Shape::Square if grid.is_blank() && grid.colors == 2 && grid.cells() > 200 => Repeating,
             _ if grid.cells() > 1000 => Sliding,
-            Shape::Square if grid.is_blank() => Turning,
             _ => Plain,
         };
         let accounts = [Repeating, Plain, Turning, Relative, Sliding].map(|tactic| Account {
@@ -104,7 +105,12 @@ impl<'a> Hunter<'a> {
         let fewest = self.fewest();
         let account = &mut self.accounts[index];
         let lag = ((account.fewest as f64 + 4.0) / (fewest as f64 + 4.0)).powi(3).min(8.0);
-        let rate = if tactic == Tactic::Sliding { lag / SLIDING_SHARE } else { lag };
+        let rate = match tactic {
+            Tactic::Sliding => lag / SLIDING_SHARE,
+            // Good patterns are rare, so poor results so far say little.
+            Tactic::Repeating => 1.0,
+            _ => lag,
+        };
         account.charged += (rate * (self.work - before) as f64) as Work;
         account.tries += 1;
         found.filter(|&(faults, _)| faults < record)

@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use self::hunter::Hunter;
 use super::grid::Grid;
-use crate::search::{Control, Ending, Failure, Flow, Value, on_each_thread};
+use crate::search::{Control, Ending, Failure, Flow, Sink, Value, on_each_thread};
 
 /// Work is counted in steps that take about a nanosecond, and not by the clock, so that one thread repeats exactly.
 pub(super) type Work = u64;
@@ -74,4 +74,9 @@ impl<'a> Hunt<'a> {
         }
         ending
     }
+}
+
+/// The report that passes on just the colourings that are solutions.
+pub(super) fn faultless(sink: Sink<'_>) -> impl Fn(&[Value], Value) -> Flow + Sync {
+    move |answer, faults| if faults == 0 { sink(answer) } else { Flow::Continue(()) }
 }

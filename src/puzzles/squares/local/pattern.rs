@@ -43,7 +43,7 @@ impl Pattern {
 
     pub fn random_turning(grid: &Grid, rng: &mut Rng) -> Self {
         // Quarter turns leave half as many choices as half turns, so they are much quicker to try.
-        let quarters = if grid.rows.abs_diff(grid.cols) <= 1 && rng.u8(..6) > 0 { 1 } else { 2 };
+        let quarters = if grid.is_nearly_square() && rng.u8(..6) > 0 { 1 } else { 2 };
         let side = grid.rows.max(grid.cols).next_multiple_of(rng.usize(1..=2));
         let frame = if quarters == 1 { (side, side) } else { (grid.rows, grid.cols) };
         Self::Turning { frame, quarters, shift: random_shift(grid, 4 / quarters, rng) }
@@ -57,9 +57,9 @@ impl Pattern {
             let block = rng.usize(2..=most);
             return Self::Circulant { block, shift: random_shift(grid, block, rng) };
         }
-        // Each doubling of the tile is as likely as the next.
+        // Small tiles are few and quick to try, so they come up most.
         let (least, most) = (8.0, (5 * longer.min(2 * grid.rows.min(grid.cols)) + 8) as f64);
-        Self::random_tiling(grid, (least * (most / least).powf(rng.f64())) as usize, rng)
+        Self::random_tiling(grid, (least * (most / least).powf(rng.f64().powi(2))) as usize, rng)
     }
 
     /// A tiling whose tile has this many cells.
