@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::local::{Hunt, Work, faultless};
 use super::refute::{BEFORE_BITBOARD, decide, refute};
 use super::strip::Strip;
-use super::{bound, exact, model, symmetry};
+use super::{bound, check, exact, model, symmetry};
 use crate::backend::Backend;
 use crate::engine::{Auto, race};
 use crate::model::{Model, Symmetries};
@@ -67,6 +67,10 @@ pub(super) fn minimize(grid: &Grid, control: &Control, incumbent: &Incumbent) ->
     incumbent.prove(bound::least_faults(grid) as Value);
     let report = |answer: &[Value], faults| incumbent.offer(answer, faults);
     let hunt = Hunt::new(grid, control, &report)?;
+    // On a large grid the first try takes a while, and a short time limit should still give an answer.
+    let mut rng = fastrand::Rng::with_seed(control.seed());
+    let first: Vec<_> = grid.random_coloring(&mut rng).into_iter().map(Value::from).collect();
+    _ = incumbent.offer(&first, check::count_faults(grid, &first) as Value);
     hunt.run_for(BEFORE_BITBOARD, control);
     if exact::takes(grid) && incumbent.bound() == Some(0) && !control.stopped() {
         let ending = decide(grid, control, &|answer| incumbent.offer(answer, 0));

@@ -60,6 +60,11 @@ impl Grid {
         Self { rows, cols, given: given.copied().collect(), ..*self }
     }
 
+    /// The givens, and random colours elsewhere.
+    pub fn random_coloring(&self, rng: &mut fastrand::Rng) -> Vec<Color> {
+        self.given.iter().map(|given| given.unwrap_or_else(|| rng.u8(..self.colors as Color))).collect()
+    }
+
     pub fn is_nearly_square(&self) -> bool {
         self.rows.abs_diff(self.cols) <= self.rows.max(self.cols) / 6
     }

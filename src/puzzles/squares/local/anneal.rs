@@ -65,6 +65,10 @@ pub fn cool(
         // A change for the worse is then too unlikely to be worth a random number.
         let hopeless = (12.0 * temperature) as i32;
         for &cell in &open {
+            // With many colours most changes to a faultless cell are free, and making them all would be most of the work.
+            if grid.colors > 2 && landscape.costs[landscape.chosen[cell] as usize] == 0 && rng.u8(..16) > 0 {
+                continue;
+            }
             let step = if grid.colors > 2 { rng.usize(1..grid.colors) } else { 1 };
             let slot = landscape.slot_ahead(cell, step);
             let change = landscape.change(cell, slot);

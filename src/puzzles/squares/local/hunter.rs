@@ -156,7 +156,7 @@ impl<'a> Hunter<'a> {
         let patterned = self.patterns.pick(rng).filter(|_| rng.u8(..5) == 0).map(|(_, coloring)| coloring);
         let start = match patterned.or_else(|| self.colorings.pick(rng)) {
             Some(coloring) => slide(grid, coloring, rng),
-            None => (0..grid.cells()).map(|_| rng.u8(..grid.colors as Color)).collect(),
+            None => grid.random_coloring(rng),
         };
         let (heat, sweeps) = (0.2 + 0.8 * rng.f64(), 20 * patience.isqrt());
         self.work += 20 * grid.shape_count() + 15 * sweeps * grid.cells() as u64;
