@@ -12,6 +12,7 @@ mod instances;
 mod instances;
 mod mobile;
 mod instances;
+mod mobile;
 mod necklace;
 mod queens;
 mod query;

@@ -63,8 +63,9 @@ fn impossible_rectangles_are_refuted_at_any_size() {
 #[test]
 fn a_large_grid_is_refuted_through_a_part() {
     let mut rows = vec![".".repeat(60); 50];
-    for row in [30, 33] {
-        rows[row].replace_range(40..44, "X..X");
+    // The middle cell is the last corner of a square of X and of a square of O.
+    for (row, cells) in (30..).zip(["XX.", "X.O", ".OO"]) {
+        rows[row].replace_range(40..43, cells);
     }
     let run = gordian(&["solve", "squares", &format!("given={}", rows.join("/"))]).exits(1);
     assert!(run.stderr.contains("cannot be filled"), "{run:?}");

@@ -3,7 +3,8 @@
 use std::array::from_fn;
 
 use super::board::{Area, Board};
-use super::lanes::{Lanes, SIDE, vectorized};
+use super::lanes::{Lanes, SIDE};
+use crate::search::vectorized;
 
 /// The most open cells. Five of them choose a bit of a word, four a word of a block, and the rest a block.
 pub const MOST_OPEN: u32 = 15;

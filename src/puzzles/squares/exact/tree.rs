@@ -6,10 +6,9 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::board::{Area, Board, Cell};
-use super::lanes::vectorized;
 use crate::puzzles::squares::grid::{Color, Grid};
 use crate::puzzles::squares::symmetry::motions;
-use crate::search::{Shard, Value};
+use crate::search::{Shard, Value, vectorized};
 
 /// A symmetry on a bitboard.
 #[derive(PartialEq, Eq)]
