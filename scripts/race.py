@@ -17,6 +17,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import make_mobile
+
 ROOT = Path(__file__).resolve().parents[1]
 YARDSTICK = Path(os.environ.get("YARDSTICK", ROOT.parent / "shared/yardstick"))
 PROGRAM = Path(os.environ.get("GORDIAN", ROOT / "target/release/gordian"))
@@ -42,6 +44,14 @@ def mobiles(*sizes: int) -> Callable[[list[int]], Instances]:
     return lambda seeds: {f"mobile-{size}-{seed}": made("mobile", size, seed) for size in sizes for seed in seeds}
 
 
+def wide_mobiles(seeds: list[int]) -> Instances:
+    return {
+        f"wide-{size}-{seed}": make_mobile.mobile(size, seed, bars, items)
+        for size, bars, items in [(20, 2, 6), (30, 2, 6), (40, 1, 8), (50, 2, 6)]
+        for seed in seeds
+    }
+
+
 def square(size: int) -> Callable[[list[int]], Instances]:
     return lambda _: {f"squares-{size}": json.dumps({"puzzle": "squares", "size": size})}
 
@@ -55,7 +65,8 @@ SUITES = {
     "squares-13": Suite("solve", "cadical,kissat,cpsat", 10, square(13)),
     "squares-14": Suite("solve", "cadical,kissat,cpsat", 10, square(14)),
     "mobiles-small": Suite("count", "cpsat,gecode", 10, mobiles(40, 50)),
-    "mobiles-large": Suite("count", "cpsat,gecode", 10, mobiles(60, 70, 80, 90, 100)),
+    "mobiles-large": Suite("count", "cpsat,gecode", 10, mobiles(60, 70, 80, 100)),
+    "mobiles-wide": Suite("count", "cpsat,gecode", 10, wide_mobiles),
 }
 
 

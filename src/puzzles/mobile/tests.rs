@@ -156,7 +156,7 @@ fn each_style_of_drawing_gives_the_same_mobile() {
     for drawing in [
         "   |\n+--+--+--+\nA        |\n      +--+--+\n      B     12",
         "A title\n-------\n\n#    |\n\n# ----------\n\n# A        |\n\n#       -------\n\n#       B    12\n",
-        "┌──┴─────┐\nA        │\n      ┌──┴──┐\n      B     12",
+        "```text\n┌──┴─────┐\nA        │\n      ┌──┴──┐\n      B     12\n```",
         " _|___\n|     |\nA   __|__\n    |   |\n   [B] (12)",
         "\t   |\n\t+--+--+--+\n\tA\t |\n\t      +--+--+\n\t      B     12",
     ] {

@@ -51,11 +51,11 @@ pub fn has_drawing(text: &str) -> bool {
     text.lines().any(strokes::starts_drawing)
 }
 
-/// A line without the blanks and comment marks that it starts with.
+/// A line without the blanks, comment marks and Markdown fences that it starts with.
 fn past_margin(line: &str) -> &str {
     let line = line.trim_start();
     let line = line.strip_prefix("--").filter(|rest| !rest.starts_with(|c: char| !c.is_whitespace())).unwrap_or(line);
-    line.trim_start_matches(|c: char| c.is_whitespace() || "%;#*/>".contains(c))
+    line.trim_start_matches(|c: char| c.is_whitespace() || "%;#*/>`".contains(c))
 }
 
 /// The text from the start of one slice of the source to the end of another.
