@@ -7,7 +7,7 @@ use num_traits::{One, Zero};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::formula::{Formula, Literal, literal_of, variable_of};
+use super::formula::{Assignment, Formula, Literal, literal_of, variable_of};
 use super::propagate::Propagator;
 use crate::search::{Control, Stat};
 
@@ -18,12 +18,12 @@ const DECAY_PERIOD: u64 = 256;
 
 /// The number of different answers, or `None` if the control stops or the search grows too deep.
 pub(super) fn count(formula: &Formula, control: &Control) -> Option<BigUint> {
-    let Some(propagator) = Propagator::new(formula) else { return Some(BigUint::ZERO) };
+    let Some(propagator) = Propagator::new(formula, &Assignment::empty(formula)) else { return Some(BigUint::ZERO) };
     let mut is_shown = vec![false; formula.variables];
     formula.shown().for_each(|variable| is_shown[variable] = true);
     let activity = vec![0; formula.variables];
     let places = vec![0; formula.variables];
-    let mut counter = Counter { propagator, is_shown, activity, places, conflicts: 0, nodes: 0 };
+    let mut counter = Counter { formula, propagator, is_shown, activity, places, conflicts: 0, nodes: 0 };
     let count = counter.run(control);
     control.monitor().add(Stat::Nodes, counter.nodes);
     control.monitor().add(Stat::Conflicts, counter.conflicts);
@@ -64,8 +64,9 @@ struct Branch {
     pending: Vec<(Part, usize)>,
 }
 
-struct Counter {
-    propagator: Propagator,
+struct Counter<'a> {
+    formula: &'a Formula,
+    propagator: Propagator<'a>,
     is_shown: Vec<bool>,
     /// How often each variable has lately been in a false clause.
     activity: Vec<u32>,
@@ -75,10 +76,10 @@ struct Counter {
     nodes: u64,
 }
 
-impl Counter {
+impl Counter<'_> {
     fn run(&mut self, control: &Control) -> Option<BigUint> {
         let variables = (0..self.is_shown.len() as u32).collect();
-        let mut whole = self.split(&Part { variables, clauses: (0..self.propagator.clause_count() as u32).collect() });
+        let mut whole = self.split(&Part { variables, clauses: (0..self.formula.ends.len() as u32).collect() });
         let mut stack: Vec<Frame> = Vec::new();
         let mut known: FxHashMap<Part, BigUint> = FxHashMap::default();
         let (mut stack_bytes, mut known_bytes) = (0, 0);
@@ -130,7 +131,7 @@ impl Counter {
     fn take_branch(&mut self, part: &Part, literal: Literal) -> Branch {
         self.nodes += 1;
         let Err(false_clause) = self.propagator.assume(literal) else { return self.split(part) };
-        for &literal in self.propagator.clause(false_clause) {
+        for &literal in self.formula.clause(false_clause) {
             self.activity[variable_of(literal)] += 1;
         }
         self.conflicts += 1;
@@ -151,7 +152,7 @@ impl Counter {
         let mut uses = vec![0; open.len()];
         let mut unsatisfied = Vec::with_capacity(part.clauses.len());
         for &index in &part.clauses {
-            let clause = self.propagator.clause(index);
+            let clause = self.formula.clause(index);
             if values.satisfies(clause) {
                 continue;
             }

@@ -35,6 +35,11 @@ impl Formula {
         self.ends.iter().map(move |&end| &self.literals[std::mem::replace(&mut start, end as usize)..end as usize])
     }
 
+    pub fn clause(&self, index: u32) -> &[Literal] {
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        &self.literals[start as usize..self.ends[index as usize] as usize]
+    }
+
     /// Whether `c p show` lines leave some variable out of the answers.
     pub fn hides_variables(&self) -> bool {
         self.shown.len() < self.variables
@@ -58,6 +63,11 @@ pub(super) struct Assignment(pub Vec<Option<bool>>);
 impl Assignment {
     pub fn empty(formula: &Formula) -> Self {
         Self(vec![None; formula.variables])
+    }
+
+    /// With this value for each variable that has none.
+    pub fn filled_with(&self, value: bool) -> Self {
+        Self(self.0.iter().map(|own| own.or(Some(value))).collect())
     }
 
     /// Whether a literal is true, if its variable has a value.

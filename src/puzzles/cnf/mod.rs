@@ -6,6 +6,7 @@ mod answer;
 mod count;
 mod dimacs;
 mod formula;
+mod glance;
 mod propagate;
 mod puzzle;
 mod tally;

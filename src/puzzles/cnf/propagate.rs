@@ -1,54 +1,60 @@
-//! Unit propagation that can be undone, for the counter.
+//! Unit propagation that can be undone.
+//!
+//! Each clause keeps a count of its literals that are not false. Watched literals would need a copy
+//! of the clauses to reorder, and the counter reads all of a part's clauses after each step anyway.
 
-use itertools::Itertools;
+use super::formula::{Assignment, Formula, Literal, literal_of, variable_of};
 
-use super::formula::{Assignment, Formula, Literal, variable_of};
-
-/// Clauses with no repeated variable, and the values assumed or forced so far.
-pub(super) struct Propagator {
-    clauses: Vec<Box<[Literal]>>,
-    /// For each literal, the clauses that hold it. The counter reads all of a part's clauses after
-    /// each step anyway, so watched literals would gain little.
-    occurrences: Vec<Vec<u32>>,
+/// A formula, and the values assumed or forced so far.
+pub(super) struct Propagator<'a> {
+    formula: &'a Formula,
+    /// The clauses that hold each literal, end to end, and where each literal's start.
+    occurrences: Vec<u32>,
+    starts: Vec<u32>,
+    /// For each clause, its literals that the first `settled` of the trail leave possible.
+    hopes: Vec<u32>,
     values: Assignment,
     trail: Vec<Literal>,
+    settled: usize,
 }
 
 fn slot(literal: Literal) -> usize {
     2 * variable_of(literal) + usize::from(literal > 0)
 }
 
-impl Propagator {
-    /// Starts with all that the unit clauses force, or is `None` if that is a contradiction.
-    pub fn new(formula: &Formula) -> Option<Self> {
-        let tidy =
-            |clause: &[Literal]| clause.iter().copied().sorted_by_key(|&literal| slot(literal)).dedup().collect();
-        let can_be_false = |clause: &[Literal]| clause.iter().tuple_windows().all(|(left, right)| *left != -right);
-        let clauses: Vec<Box<[_]>> =
-            formula.clauses().map(tidy).filter(|clause: &Box<_>| can_be_false(clause)).collect();
-        let slots = formula.literals.iter().map(|&literal| slot(literal.abs()) + 1).max().unwrap_or(0);
-        let mut occurrences = vec![Vec::new(); slots];
-        for (index, clause) in (0..).zip(&clauses) {
-            clause.iter().for_each(|&literal| occurrences[slot(literal)].push(index));
+impl<'a> Propagator<'a> {
+    /// Starts with all that `given` and the unit clauses force, or is `None` if that is a contradiction.
+    pub fn new(formula: &'a Formula, given: &Assignment) -> Option<Self> {
+        let mut starts = vec![0_u32; 2 * formula.variables + 1];
+        formula.literals.iter().for_each(|&literal| starts[slot(literal)] += 1);
+        for slot in 1..starts.len() {
+            starts[slot] += starts[slot - 1];
         }
-        let mut propagator = Self { clauses, occurrences, values: Assignment::empty(formula), trail: Vec::new() };
-        for index in 0..propagator.clauses.len() as u32 {
-            propagator.visit(index).ok()?;
+        let mut occurrences = vec![0; formula.literals.len()];
+        for (index, clause) in (0..).zip(formula.clauses()) {
+            for &literal in clause {
+                starts[slot(literal)] -= 1;
+                occurrences[starts[slot(literal)] as usize] = index;
+            }
         }
-        propagator.propagate(0).ok()?;
+        let hopes = formula.clauses().map(|clause| clause.len() as u32).collect();
+        let trail = given.0.iter().enumerate().filter_map(|(variable, &value)| Some(literal_of(variable, value?)));
+        let (values, trail) = (given.clone(), trail.collect());
+        let mut propagator = Self { formula, occurrences, starts, hopes, values, trail, settled: 0 };
+        for (index, _) in (0..).zip(formula.clauses()).filter(|(_, clause)| clause.len() <= 1) {
+            propagator.force(index).ok()?;
+        }
+        propagator.propagate().ok()?;
         Some(propagator)
-    }
-
-    pub fn clause_count(&self) -> usize {
-        self.clauses.len()
-    }
-
-    pub fn clause(&self, index: u32) -> &[Literal] {
-        &self.clauses[index as usize]
     }
 
     pub fn values(&self) -> &Assignment {
         &self.values
+    }
+
+    /// How many clauses hold a literal.
+    pub fn uses(&self, literal: Literal) -> usize {
+        self.places(literal).len()
     }
 
     /// How many variables have values, which is a point to go back to.
@@ -59,13 +65,21 @@ impl Propagator {
     /// Makes an open literal true, with all that follows. The error is a clause that became false.
     pub fn assume(&mut self, literal: Literal) -> Result<(), u32> {
         self.set(literal);
-        self.propagate(self.trail.len() - 1)
+        self.propagate()
     }
 
     pub fn undo(&mut self, trail_length: usize) {
+        for &literal in &self.trail[trail_length..self.settled] {
+            self.places(-literal).for_each(|place| self.hopes[self.occurrences[place] as usize] += 1);
+        }
         for literal in self.trail.drain(trail_length..) {
             self.values.0[variable_of(literal)] = None;
         }
+        self.settled = trail_length;
+    }
+
+    fn places(&self, literal: Literal) -> std::ops::Range<usize> {
+        self.starts[slot(literal)] as usize..self.starts[slot(literal) + 1] as usize
     }
 
     fn set(&mut self, literal: Literal) {
@@ -73,23 +87,27 @@ impl Propagator {
         self.trail.push(literal);
     }
 
-    fn propagate(&mut self, mut next: usize) -> Result<(), u32> {
-        while let Some(&literal) = self.trail.get(next) {
-            for occurrence in 0..self.occurrences[slot(-literal)].len() {
-                self.visit(self.occurrences[slot(-literal)][occurrence])?;
+    fn propagate(&mut self) -> Result<(), u32> {
+        while let Some(&literal) = self.trail.get(self.settled) {
+            // Every count is lowered before any conflict ends the work, so that `undo` can raise them all.
+            self.places(-literal).for_each(|place| self.hopes[self.occurrences[place] as usize] -= 1);
+            self.settled += 1;
+            for place in self.places(-literal) {
+                let index = self.occurrences[place];
+                if self.hopes[index as usize] <= 1 {
+                    self.force(index)?;
+                }
             }
-            next += 1;
         }
         Ok(())
     }
 
-    /// Sets the clause's last hope, if it has just one left.
-    fn visit(&mut self, index: u32) -> Result<(), u32> {
-        let mut hopes = self.clause(index).iter().copied().filter(|&literal| self.values.truth(literal) != Some(false));
-        match (hopes.next(), hopes.next()) {
-            (None, _) => return Err(index),
-            (Some(only), None) if self.values.truth(only).is_none() => self.set(only),
-            _ => {}
+    /// Makes a clause's last hope true.
+    fn force(&mut self, index: u32) -> Result<(), u32> {
+        let mut clause = self.formula.clause(index).iter().copied();
+        let last = clause.find(|&literal| self.values.truth(literal) != Some(false)).ok_or(index)?;
+        if self.values.truth(last).is_none() {
+            self.set(last);
         }
         Ok(())
     }

@@ -3,7 +3,8 @@
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::formula::{Assignment, Formula, variable_of};
-use super::witness::{Completion, complete, no_clause_is_false};
+use super::glance::Completion;
+use super::witness::{complete, no_clause_is_false};
 use super::{answer, tally};
 use crate::model::{IntVar, Model};
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Solutions};
@@ -45,7 +46,7 @@ impl Cnf {
                 Some(Ok(()))
             }
             Ok(Completion::Impossible) => Some(Err(Fault("no values of the hidden variables complete it".into()))),
-            Ok(Completion::Stopped) => None,
+            Ok(Completion::Unsettled) => None,
             Err(failure) => Some(Err(Fault(format!("no values of the hidden variables were found: {failure}")))),
         }
     }
@@ -145,7 +146,7 @@ impl Puzzle for Cnf {
                 Ending::Enough
             }
             Completion::Impossible => Ending::Exhausted,
-            Completion::Stopped => Ending::Stopped,
+            Completion::Unsettled => Ending::Stopped,
         }))
     }
 
@@ -153,6 +154,6 @@ impl Puzzle for Cnf {
         if control.shard() != Shard::WHOLE {
             return Ok(None);
         }
-        tally::count(&self.formula, control)
+        tally::count(&self.formula, control).map(Some)
     }
 }

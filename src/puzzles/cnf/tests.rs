@@ -120,6 +120,14 @@ fn every_method_agrees_with_a_truth_table() {
 }
 
 #[test]
+fn a_long_chain_falsifies_a_long_clause() {
+    let last = 200_000;
+    let chain = (1..last).map(|variable| format!("-{variable} {} 0\n", variable + 1)).join("");
+    let forced = format!("1 0\n{chain}{} 0\n", (1..=last).map(|variable| -variable).join(" "));
+    assert_eq!(Engine::auto().solve(&*read(&forced).unwrap(), &Control::default()).unwrap().status, Status::Impossible);
+}
+
+#[test]
 fn huge_counts_are_exact() {
     assert_eq!(tally(&Engine::auto(), &*read("p cnf 70 0").unwrap()), Tally::exact(1_u128 << 70));
     // Strings of n bits with no two neighbouring zeros number Fibonacci(n + 2).

@@ -6,7 +6,8 @@
 use itertools::Itertools;
 
 use super::formula::{Assignment, Formula, variable_of};
-use crate::backend::{Backend, Backtrack};
+use super::glance::{Completion, glance};
+use crate::backend::Backend;
 use crate::engine::Auto;
 use crate::model::{IntVar, Model, Role, Symmetries};
 use crate::puzzle::Fault;
@@ -14,17 +15,6 @@ use crate::search::{Control, Ending, Failure, first_answer};
 
 /// The most literals of a clause that a message quotes.
 const MOST_QUOTED: usize = 20;
-/// The dead ends that the backtracker may meet before a SAT solver is started. Hidden variables
-/// mostly follow from the shown ones by propagation alone.
-const FIRST_TRY: u64 = 50;
-
-/// What became of a search for the missing values.
-pub(super) enum Completion {
-    /// Every variable has a value, and every clause holds.
-    Found(Assignment),
-    Impossible,
-    Stopped,
-}
 
 /// Names the first clause whose literals are all false.
 pub(super) fn no_clause_is_false(formula: &Formula, values: &Assignment) -> Result<(), Fault> {
@@ -39,27 +29,31 @@ pub(super) fn no_clause_is_false(formula: &Formula, values: &Assignment) -> Resu
     }
 }
 
-/// Extends `given` to a solution.
+/// Extends `given` to a solution. It is unsettled only if the control stops.
 pub(super) fn complete(formula: &Formula, given: &Assignment, control: &Control) -> Result<Completion, Failure> {
-    let (model, open) = remainder(formula, given, |_| Role::Answer);
-    let mut found = (None, Ending::Stopped);
-    if given.0.iter().any(Option::is_some) {
-        found = first_answer(|sink| Backtrack.solve(&model, &control.with_threads(1).with_effort(FIRST_TRY), sink))?;
-    }
-    if found == (None, Ending::Stopped) {
-        found = first_answer(|sink| Auto::new(Symmetries::default()).solve(&model, control, sink))?;
-    }
-    let (Some(proposed), _) = found else {
-        return Ok(if found.1 == Ending::Exhausted { Completion::Impossible } else { Completion::Stopped });
+    control.monitor().credit_method("unit propagation");
+    let completion = match glance(formula, given, control) {
+        Completion::Unsettled if !control.stopped() => search(formula, given, control)?,
+        settled => settled,
     };
-    let mut whole = Assignment(given.0.iter().map(|value| value.or(Some(false))).collect());
-    for (variable, value) in open.into_iter().zip(proposed) {
-        whole.0[variable] = Some(value == 1);
+    if let Completion::Found(whole) = &completion {
+        no_clause_is_false(formula, whole)
+            .map_err(|fault| Failure::Wrong(format!("the solver's answer failed the checker: {fault}")))?;
     }
-    match no_clause_is_false(formula, &whole) {
-        Ok(()) => Ok(Completion::Found(whole)),
-        Err(fault) => Err(Failure::Wrong(format!("the solver's answer failed the checker: {fault}"))),
-    }
+    Ok(completion)
+}
+
+fn search(formula: &Formula, given: &Assignment, control: &Control) -> Result<Completion, Failure> {
+    let (model, open) = remainder(formula, given, |_| Role::Answer);
+    Ok(match first_answer(|sink| Auto::new(Symmetries::default()).solve(&model, control, sink))? {
+        (Some(proposed), _) => {
+            let mut whole = given.filled_with(false);
+            open.into_iter().zip(proposed).for_each(|(variable, value)| whole.0[variable] = Some(value == 1));
+            Completion::Found(whole)
+        }
+        (None, Ending::Exhausted) => Completion::Impossible,
+        (None, _) => Completion::Unsettled,
+    })
 }
 
 /// The clauses that `given` leaves unsatisfied, and the variables still open in them.
