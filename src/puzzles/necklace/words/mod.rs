@@ -52,8 +52,9 @@ impl Family for Fields {
             Written::List(words) => WordList::new(words.iter().map(String::as_str)),
             Written::Lines(text) => WordList::new(text.split('\n').map(str::trim).filter(|line| !line.is_empty())),
         };
-        if matches!(self.words, Written::Lines(_)) && list.len() == 1 && group > 1 {
-            let error = places.error("words", "this is just one word");
+        if matches!(self.words, Written::Lines(_)) && list.len() < group.min(2) {
+            let error =
+                places.error("words", if list.len() == 0 { "there is no word" } else { "this is just one word" });
             return Err(error.help(r#"put each word on a line of its own, or write a list such as ["ab", "ba"]"#));
         }
         Ok(Box::new(Words { list, group, moves: Moves { flip: self.flip, caesar: self.caesar } }))

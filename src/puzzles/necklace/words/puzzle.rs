@@ -10,7 +10,7 @@ use crate::model::Model;
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Solutions};
 use crate::puzzles::necklace::pour;
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
-use crate::puzzles::necklace::rotation::{Moves, altered};
+use crate::puzzles::necklace::rotation::{Moves, altered, least_rotation, rotated};
 use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
 
 /// Stands in an answer for a word that is not in the list.
@@ -50,10 +50,9 @@ impl Words {
 
     fn are_one_necklace(&self, first: usize, second: usize) -> bool {
         let (first, second) = (self.list.word(first), self.list.word(second));
-        let is_rotation = |turned: Vec<_>| {
-            let cut_at = |shift| second.starts_with(&turned[shift..]) && second.ends_with(&turned[..shift]);
-            turned.len() == second.len() && (0..=turned.len()).any(cut_at)
-        };
+        // Trying every cut would be quadratic. Wherever these cuts fall, equal readings prove a match.
+        let cut = least_rotation(second).start;
+        let is_rotation = |turned: Vec<_>| rotated(&turned, least_rotation(&turned).start).eq(rotated(second, cut));
         self.moves.all().any(|(flipped, distance)| is_rotation(altered(first, flipped, distance)))
     }
 }

@@ -18,7 +18,7 @@ fn a_text_has_a_word_on_each_line() {
     assert_eq!(texts(&*words(&[list, "group=4"])), ["estop pesto stope topes"]);
     assert_eq!(count(&*words(&[list]), Solutions::All), "6");
     assert_eq!(count(&*words(&[list, "group=18446744073709551615"]), Solutions::All), "0");
-    for bad in [&["words=ab,ba"][..], &["words=[1, 2]"], &[list, "group=0"]] {
+    for bad in [&["words=ab,ba"][..], &["words="], &["words=[1, 2]"], &[list, "group=0"]] {
         assert!(Entry::of::<Fields>().puzzle(bad).is_err(), "{bad:?}");
     }
 }
