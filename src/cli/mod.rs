@@ -10,6 +10,8 @@ mod decode;
 mod exit;
 mod export;
 mod files;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod generate;
 mod list;
 mod merge;

@@ -38,7 +38,7 @@ impl InstanceArgs {
             (None, [word, ..]) if is_bare_word(word) => {
                 return Err(unknown_family(&word.to_string_lossy(), InputError::new));
             }
-            (_, [file]) => read(family, file)?,
+            (_, [file]) => read(family, file, &Source::open(file)?)?,
             (_, [_, extra, ..]) => {
                 let error =
                     InputError::new(format!("`{}` is a second file, or a field without its `=`", extra.display()));
@@ -112,16 +112,16 @@ pub(super) fn family_of_file(path: &Path) -> Option<&'static Entry> {
     FAMILIES.iter().find(|family| family.extensions.contains(&extension))
 }
 
-fn read(family: Option<&'static Entry>, path: &Path) -> Result<Vec<Named>, InputError> {
-    let source = Source::open(path)?;
+/// The instances in a file's text.
+pub(super) fn read(family: Option<&'static Entry>, path: &Path, source: &Source) -> Result<Vec<Named>, InputError> {
     let family = family.or_else(|| family_of_file(path));
     let is_json = source.text().trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{')
         || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let all: Vec<_> = match family {
         _ if is_json => {
-            Instance::read_json(&source)?.into_iter().map(|one| Named::from_json(family, one)).try_collect()?
+            Instance::read_json(source)?.into_iter().map(|one| Named::from_json(family, one)).try_collect()?
         }
-        Some(family) => (family.read_text)(&source)?.into_iter().map(|instance| Named { family, instance }).collect(),
+        Some(family) => (family.read_text)(source)?.into_iter().map(|instance| Named { family, instance }).collect(),
         None => {
             let error = InputError::new(format!("{} is not JSON, so its family must be named", source.name()));
             return Err(error.help(format!("put one before the file; {}", families_help())));

@@ -16,7 +16,7 @@ const MOST_CASES: usize = 100_000;
 const SWEEP_HELP: &str = "write a range, a range with a step, or a list: 8..40, 8..40:4 or 8,16,32";
 
 /// An instance, or a file of several, as `solve` would be told it.
-pub(super) struct Case {
+pub(in crate::cli) struct Case {
     pub label: String,
     pub words: Vec<OsString>,
     /// The value of the field that is swept, if there is just one.
@@ -24,7 +24,7 @@ pub(super) struct Case {
 }
 
 /// All that there is to run. No file is read here, so that a bad one costs only its own runs.
-pub(super) struct Cases {
+pub(in crate::cli) struct Cases {
     pub all: Vec<Case>,
     /// The swept field, if the cases differ in nothing else.
     pub axis: Option<String>,

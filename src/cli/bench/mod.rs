@@ -2,7 +2,7 @@
 
 mod agreement;
 mod campaign;
-mod cases;
+pub(super) mod cases;
 mod contenders;
 mod isolation;
 mod machine;

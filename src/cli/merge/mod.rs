@@ -1,6 +1,6 @@
 //! `gordian merge`
 
-mod parts;
+pub(super) mod parts;
 
 use std::path::PathBuf;
 

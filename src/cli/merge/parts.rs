@@ -13,7 +13,7 @@ use crate::search::{Shard, Value};
 const MOST_NAMED: usize = 20;
 
 /// One finished shard.
-pub(super) struct Part<'a> {
+pub(in crate::cli) struct Part<'a> {
     pub file: &'a str,
     pub shard: Shard,
     pub found: BigUint,
@@ -32,7 +32,7 @@ struct Record {
 }
 
 /// The search and its parts in order, of which there is at least one.
-pub(super) fn read_all(sources: &[Source]) -> Result<(Search, Vec<Part<'_>>), InputError> {
+pub(in crate::cli) fn read_all(sources: &[Source]) -> Result<(Search, Vec<Part<'_>>), InputError> {
     let mut all = sources.iter().map(read).flatten_ok();
     let (search, first) = all.next().unwrap_or_else(|| Err(InputError::new("name the shards' results")))?;
     let mut parts = vec![first];

@@ -1,0 +1,100 @@
+//! The fuzzer's way into every parser, as the commands would call them. Any result will do but a panic.
+//!
+//! An input has up to three sections, with a line of `====` between them:
+//!
+//! | Parser | Sections |
+//! |---|---|
+//! | A family's name | Its file, JSON or text; a `key=value` on each line; answers, as `check` reads them |
+//! | `decode` | An exported file; a solver's reply |
+//! | `merge` | Shards' results |
+//! | `options` | The value of `--encoding`, `--shard` or `--solver`, or a sweep |
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::bench::cases::Cases;
+use super::exit::Error;
+use super::naming::{self, Named};
+use super::question::{comments_in, recorded};
+use super::{answers, merge};
+use crate::backend::SolverCommand;
+use crate::encode::{Encoding, Key, Reply};
+use crate::puzzle::{Detail, Entry, Instance, Judgement, Puzzle, Source};
+use crate::puzzles;
+use crate::search::{Control, Shard, Value};
+
+const SEPARATOR: &str = "====\n";
+/// For the families that search in order to judge an answer.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+/// Runs a parser on the bytes, and renders any error.
+pub fn feed(parser: &str, bytes: &[u8]) {
+    _ = parse(parser, bytes).map_err(|error| error.render());
+}
+
+fn parse(parser: &str, bytes: &[u8]) -> Result<(), Error> {
+    let input = Source::read("input", bytes)?;
+    let mut sections = input.text().splitn(3, SEPARATOR);
+    let [first, second, third] = [(); 3].map(|()| Source::new("section", sections.next().unwrap_or_default()));
+    match parser {
+        "decode" => decode(&first, &second),
+        "merge" => Ok(merge::parts::read_all(&[first]).map(drop)?),
+        "options" => {
+            let text = first.text();
+            _ = (text.parse::<Encoding>(), text.parse::<Shard>(), text.parse::<SolverCommand>());
+            Ok(Cases::new(&["beads".into(), format!("length={text}").into()], Path::new("")).map(drop)?)
+        }
+        family => check(puzzles::family(family).expect("there is such a parser"), &first, &second, &third),
+    }
+}
+
+fn check(family: &'static Entry, file: &Source, settings: &Source, answers: &Source) -> Result<(), Error> {
+    let instances = match file.text() {
+        "" => vec![Named { family, instance: Instance::default() }],
+        _ => naming::read(Some(family), Path::new(""), file)?,
+    };
+    let claims = answers::split(answers).concat();
+    for Named { mut instance, .. } in instances {
+        settings.text().lines().try_for_each(|setting| family.apply(&mut instance, setting))?;
+        claims.first().map(|claim| (family.infer)(&mut instance, claim)).transpose()?;
+        let puzzle = family.build(instance)?;
+        _ = (puzzle.notes(), puzzle.details());
+        for claim in &claims {
+            let Judgement { answer, verdict } =
+                puzzle.judge(claim, &Control::default().with_threads(1).within(PATIENCE))?;
+            _ = (puzzle.remarks(&answer), puzzle.draw(&answer));
+            if verdict == Some(Ok(())) {
+                show(&*puzzle, &answer);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn decode(export: &Source, reply: &Source) -> Result<(), Error> {
+    let (named, question) = recorded(export)?;
+    let key = Key::read(comments_in(export)).map_err(|part| export.error_on(part, "not a key"))?;
+    if let Reply::Satisfiable(assignment) = Reply::parse(reply.text(), key.variables).map_err(Error::usage)? {
+        let (puzzle, answer) = (named.family.build(named.instance)?, key.answer(&assignment).map_err(Error::usage)?);
+        question.admit(&*puzzle, answer)?.answer.inspect(|answer| show(&*puzzle, answer));
+    }
+    Ok(())
+}
+
+fn show(puzzle: &dyn Puzzle, answer: &[Value]) {
+    puzzle.write_text(answer, Detail::Full, &mut String::new());
+    puzzle.write_json(answer, &mut Vec::new()).expect("memory takes any write");
+}
+
+/// A seed that is refused would leave the fuzzer little to build on. The published crate has no seeds.
+#[test]
+fn the_seeds_are_read() {
+    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/seeds"));
+    for folder in folders.into_iter().flatten().map(Result::unwrap) {
+        for seed in std::fs::read_dir(folder.path()).unwrap().map(|seed| seed.unwrap().path()) {
+            let (parser, bytes) = (folder.file_name().into_string().unwrap(), std::fs::read(&seed).unwrap());
+            assert_eq!(parse(&parser, &bytes).err().map(|error| error.render()), None, "{}", seed.display());
+            feed(&parser, &bytes[..bytes.len() / 2]);
+        }
+    }
+}
