@@ -20,11 +20,21 @@ pub(super) struct JsonLine<'a> {
 
 /// The answers of each instance. Text with no summary line is all one instance's.
 pub(super) fn split(source: &Source) -> Vec<Vec<Claim>> {
+    let source = &without_remarks(source);
     let groups = json_groups(source.text()).unwrap_or_else(|| text_groups(source.text()));
     let claim = |text: &str| {
         Claim::new(if text.len() == source.text().len() { source.clone() } else { Source::new(source.name(), text) })
     };
     groups.into_iter().map(|group| group.into_iter().map(claim).collect()).collect()
+}
+
+/// Text copied from a terminal has the lines of standard error among the answers.
+fn without_remarks(source: &Source) -> Source {
+    let is_remark = |line: &str| line.starts_with("note: ") || (line.starts_with("instance ") && line.contains(" of "));
+    if !source.text().lines().any(is_remark) {
+        return source.clone();
+    }
+    Source::new(source.name(), source.text().split_inclusive('\n').filter(|line| !is_remark(line)).collect::<String>())
 }
 
 fn json_groups(text: &str) -> Option<Vec<Vec<&str>>> {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::exit::{Error, Exit};
+use super::naming::Named;
 use super::session::Job;
 use crate::engine::{Outcome, Status};
 use crate::search::Value;
@@ -16,10 +17,16 @@ struct Solution {
     literals: Vec<Value>,
 }
 
-pub(super) fn solve(job: &Job, search: impl FnOnce() -> Result<Outcome, Error>) -> Result<Exit, Error> {
-    if job.family.name != "cnf" {
+/// The competition wants a value for every variable, whatever the file's `c p show` lines say.
+pub(super) fn prepare(named: &mut Named) -> Result<(), Error> {
+    if named.family.name != "cnf" {
         return Err(Error::usage("--competition is for the cnf family; `gordian export` turns a puzzle into one"));
     }
+    named.instance.set("project", false);
+    Ok(())
+}
+
+pub(super) fn solve(job: &Job, search: impl FnOnce() -> Result<Outcome, Error>) -> Result<Exit, Error> {
     let outcome = search()?;
     let (verdict, exit) = match outcome.status {
         Status::Solved | Status::Optimal => ("SATISFIABLE", Exit::CompetitionSatisfiable),

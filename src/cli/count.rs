@@ -30,7 +30,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(&self, session: &Session) -> Result<Exit, Error> {
         let (engine, which) = (self.solver.engine()?, self.symmetry.solutions());
-        session.each(self.instance.load()?, |named| {
+        session.each(self.shard.load(&self.instance)?, |named| {
             let stamp = self.shard.stamp(&named, &engine, which);
             let job = self.shard.narrow(session.start(named)?);
             let counted = engine.count(&*job.puzzle, which, &job.control)?;

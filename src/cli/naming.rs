@@ -38,6 +38,10 @@ impl InstanceArgs {
             (None, [word, ..]) if is_bare_word(word) => {
                 return Err(unknown_family(&word.to_string_lossy(), InputError::new));
             }
+            (Some(family), [word]) if is_bare_word(word) => {
+                let error = InputError::new(format!("there is no file called `{}`", word.display()));
+                return Err(error.help(format!("a field is set as key=value: {} {}", family.name, family.example)));
+            }
             (_, [file]) => read(family, file, &Source::open(file)?)?,
             (_, [_, extra, ..]) => {
                 let error =

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::exit::Exit;
-use super::naming::Named;
+use super::exit::{Error, Exit};
+use super::naming::{InstanceArgs, Named};
 use super::session::Job;
 use super::summary::Summary;
 use crate::engine::{Counted, Engine};
@@ -51,6 +51,15 @@ pub(super) struct Stamp {
 }
 
 impl ShardOption {
+    /// The instances to work on. `merge` takes the shards of one search, so a shard has just one.
+    pub fn load(&self, instance: &InstanceArgs) -> Result<Vec<Named>, Error> {
+        let all = instance.load()?;
+        if self.shard.is_some() && all.len() > 1 {
+            return Err(Error::usage(format!("--shard cuts up one instance, and this file holds {}", all.len())));
+        }
+        Ok(all)
+    }
+
     pub fn stamp(&self, named: &Named, engine: &Engine, which: Solutions) -> Option<Stamp> {
         self.shard.map(|shard| Stamp { shard, which, auto: engine.is_auto(), instance: named.to_json() })
     }

@@ -61,7 +61,10 @@ type Solved = (Summary, Option<Vec<Value>>);
 impl Args {
     pub fn run(&self, session: &Session) -> Result<Exit, Error> {
         let engine = self.solver.engine()?;
-        session.each(self.instance.load()?, |named| {
+        session.each(self.shard.load(&self.instance)?, |mut named| {
+            if self.competition {
+                competition::prepare(&mut named)?;
+            }
             let stamp = self.shard.stamp(&named, &engine, self.symmetry.solutions());
             let job = self.shard.narrow(self.proof.prepare(session.start(named)?));
             if self.competition {

@@ -79,8 +79,10 @@ impl Entry {
     }
 
     /// Makes the puzzle that an instance describes.
-    pub fn build(&self, instance: Instance) -> Result<Box<dyn Puzzle>, InputError> {
-        self.refuse_unknown_fields(&instance)?;
+    pub fn build(&self, mut instance: Instance) -> Result<Box<dyn Puzzle>, InputError> {
+        let schema = (self.schema)();
+        self.refuse_unknown_fields(&schema, &instance)?;
+        instance.fold_case(&keywords(&schema));
         (self.build)(instance)
     }
 
@@ -112,8 +114,7 @@ impl Entry {
         Ok(())
     }
 
-    fn refuse_unknown_fields(&self, instance: &Instance) -> Result<(), InputError> {
-        let schema = (self.schema)();
+    fn refuse_unknown_fields(&self, schema: &Schema, instance: &Instance) -> Result<(), InputError> {
         let takes_any = schema.get("additionalProperties").is_some_and(|allowed| *allowed != false);
         let known = schema.get("properties").and_then(Json::as_object);
         let known: Vec<_> = known.into_iter().flat_map(|fields| fields.keys().map(String::as_str)).collect();
@@ -125,4 +126,16 @@ impl Entry {
             None => Ok(()),
         }
     }
+}
+
+/// Each field that is a choice among words, paired with each of those words.
+fn keywords(schema: &Schema) -> Vec<(&str, &str)> {
+    fn collect<'a>(schema: &'a Schema, part: &'a Json) -> Vec<&'a str> {
+        let named = part["$ref"].as_str().and_then(|name| schema.pointer(name));
+        let choices = ["oneOf", "anyOf"].into_iter().filter_map(|key| part[key].as_array()).flatten();
+        let own = part["enum"].as_array().into_iter().flatten().chain([&part["const"]]).filter_map(Json::as_str);
+        own.chain(named.into_iter().chain(choices).flat_map(|inner| collect(schema, inner))).collect()
+    }
+    let fields = schema.get("properties").and_then(Json::as_object).into_iter().flatten();
+    fields.flat_map(|(name, field)| collect(schema, field).into_iter().map(move |word| (name.as_str(), word))).collect()
 }

@@ -61,6 +61,16 @@ impl Instance {
         self.fields.shift_remove(name)
     }
 
+    /// Respells a field that holds one of its keywords in another case.
+    pub(super) fn fold_case(&mut self, keywords: &[(&str, &str)]) {
+        for &(field, keyword) in keywords {
+            match self.fields.get_mut(field) {
+                Some(Json::String(word)) if word.eq_ignore_ascii_case(keyword) => *word = keyword.into(),
+                _ => {}
+            }
+        }
+    }
+
     /// The fields, as the JSON form has them.
     pub fn fields(&self) -> &Map<String, Json> {
         &self.fields

@@ -41,6 +41,8 @@ fn competition_output_has_its_own_exit_codes() {
     let solved = piped("p cnf 2 2\n1 0\n-2 0\n", &["solve", "cnf", "-", "--competition"]).exits(10);
     assert_eq!(solved.stdout, "s SATISFIABLE\nv 1 -2 0\n");
     assert_eq!(gordian(&["solve", "instances/cnf/pigeons.cnf", "--competition"]).exits(20).stdout, "s UNSATISFIABLE\n");
+    let projected = piped("c p show 1 0\np cnf 2 2\n1 0\n-2 0\n", &["solve", "cnf", "-", "--competition"]);
+    assert_eq!(projected.exits(10).stdout, solved.stdout);
     gordian(&["solve", "beads", "length=3", "--competition"]).refuses("cnf");
 }
 

@@ -49,3 +49,30 @@ fn errors_point_at_the_place() {
     gordian(&["solve", "queens", "size=1000000000000"]).refuses("size");
     gordian(&["solve", "missing.json"]).refuses("cannot read missing.json");
 }
+
+#[test]
+fn keywords_may_be_in_any_case() {
+    gordian(&["solve", "squares", "size=5", "shape=Rectangle"]).exits(1);
+    assert!(gordian(&["solve", "hanging", "rule=A or B", "construction=CNF"]).exits(0).stdout.starts_with("ABab"));
+}
+
+#[test]
+fn check_reads_answers_as_people_type_and_copy_them() {
+    for answer in ["2413", "(1,2), (3,1), (2,4), (4,3)", "[[1,2],[2,4],[3,1],[4,3]]", "note: copied\n2 4 1 3\nsolved"] {
+        gordian(&["check", "queens", "--answer", answer]).exits(0);
+    }
+    gordian(&["check", "queens", "--answer", "(0,1) (1,3) (2,0) (3,2)"]).refuses("counting from 1");
+    gordian(&["check", "necklace-words", r#"words=["abc","bca","cab"]"#, "--answer", "abc bca cab"]).exits(0);
+}
+
+#[test]
+fn a_title_is_no_row_and_two_grids_are_not_one() {
+    let (grid, count) = ("X..\n.O.\n...\n", |text: String| piped(text, &["count", "squares", "-"]));
+    assert_eq!(count(format!("Box\n{grid}")).exits(0).stdout, count(grid.into()).stdout);
+    count(format!("{grid}\n{grid}")).refuses("second grid");
+}
+
+#[test]
+fn a_shard_is_of_one_instance() {
+    piped(SIX.repeat(2), &["count", "-", "--shard", "1/2"]).refuses("holds 2");
+}

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::run::{Run, file, gordian};
+use crate::run::{Run, file, gordian, piped};
 
 /// Solves four queens with a script, which gets `arguments`.
 fn solve_with(script: &str, arguments: &str, options: &[&str]) -> Run {
@@ -81,4 +81,10 @@ fn the_solver_ends_with_us() {
         assert_eq!(run.wait().unwrap().code(), (signal == "-INT").then_some(130));
         eventually(|| has_ended(&pid).then_some(()));
     }
+}
+
+#[test]
+fn merged_shards_stay_unverified() {
+    let shard = solve_with("echo s UNSATISFIABLE", "", &["--json", "--shard", "1/1"]).exits(0);
+    assert_eq!(piped(shard.stdout, &["merge", "-", "--json"]).exits(1).summary()["verified"], false);
 }

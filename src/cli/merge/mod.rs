@@ -4,6 +4,8 @@ pub(super) mod parts;
 
 use std::path::PathBuf;
 
+use num_traits::Zero;
+
 use self::parts::Part;
 use super::exit::{Error, Exit};
 use super::naming::Named;
@@ -37,6 +39,10 @@ impl Args {
         let job = session.start(Named::from_json(None, instance)?)?;
         let tally = Tally::exact(parts.iter().map(|part| &part.found).sum::<num_bigint::BigUint>());
         let counted = Counted { tally, objective: parts[0].objective };
+        let has_witness = search.task == Task::Solve && job.puzzle.sense().is_none() && !counted.tally.count.is_zero();
+        if let Some(part) = parts.iter().find(|part| part.is_unverified && !has_witness) {
+            job.control.monitor().take_on_trust(&format!("shard {} rests on an outside solver's word", part.shard));
+        }
         let summary = match search.task {
             Task::Count => Summary::of_count(&counted, &*job.puzzle),
             Task::Solve => best(&job, &parts)?,

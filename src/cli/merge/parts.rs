@@ -18,6 +18,8 @@ pub(in crate::cli) struct Part<'a> {
     pub shard: Shard,
     pub found: BigUint,
     pub objective: Option<Value>,
+    /// Whether an outside solver's word is all that shows the shard to hold nothing more.
+    pub is_unverified: bool,
     /// The text of each `"solution"`.
     pub solutions: Vec<&'a str>,
 }
@@ -28,6 +30,7 @@ struct Record {
     shard: String,
     found: String,
     objective: Option<Value>,
+    verified: Option<bool>,
     search: Search,
 }
 
@@ -99,7 +102,8 @@ fn read(source: &Source) -> Result<Vec<(Search, Part<'_>)>, InputError> {
 
 fn close<'a>(source: &'a Source, line: &str, solutions: Vec<&'a str>) -> Result<(Search, Part<'a>), InputError> {
     let foreign = || source.error_on(line, "this is not the result of a shard").help("run with --shard I/N --json");
-    let Record { status, shard, found, objective, search } = serde_json::from_str(line).map_err(|_| foreign())?;
+    let Record { status, shard, found, objective, verified, search } =
+        serde_json::from_str(line).map_err(|_| foreign())?;
     let (shard, found): (Shard, BigUint) = shard.parse().ok().zip(found.parse().ok()).ok_or_else(foreign)?;
     let all_there = match search.task {
         Task::Solve => found.is_zero() == solutions.is_empty(),
@@ -116,7 +120,10 @@ fn close<'a>(source: &'a Source, line: &str, solutions: Vec<&'a str>) -> Result<
             format!("shard {shard} found {found}, but {} solutions precede this line", solutions.len()),
         )))
     } else {
-        Ok((search, Part { file: source.name(), shard, found, objective, solutions }))
+        Ok((
+            search,
+            Part { file: source.name(), shard, found, objective, is_unverified: verified == Some(false), solutions },
+        ))
     }
 }
 

@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
         // Whole clauses may share the line, but some dialects put a third count here, which is no literal.
         let extra: Vec<_> = words.take_while(|word| !word.starts_with(['c', 'C'])).collect();
         if extra.last().is_some_and(|&last| last != "0") {
-            return Err(error(extra[0], "a header has just two numbers"));
+            return Err(error(extra[0], "a header has just two numbers, and clauses on its line end with 0"));
         }
         if extra == ["0"] && header.clauses != 1 {
             return Err(error(extra[0], "a header does not end with 0, which would be an empty clause"));

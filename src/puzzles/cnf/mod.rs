@@ -25,6 +25,8 @@ use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
 pub(super) struct Fields {
     /// The formula as DIMACS text.
     text: String,
+    /// Whether a solution is just the variables in `c p show` lines, if there are any. Default: true.
+    project: Option<bool>,
 }
 
 impl Family for Fields {
@@ -34,7 +36,10 @@ impl Family for Fields {
     const EXTENSIONS: &[&str] = &["cnf", "dimacs"];
 
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
-        let (formula, warnings) = dimacs::read(&places.source_of("text", self.text))?;
+        let (mut formula, warnings) = dimacs::read(&places.source_of("text", self.text))?;
+        if self.project == Some(false) {
+            formula.shown = (0..formula.variables as u32).collect();
+        }
         Ok(Box::new(Cnf::new(formula, warnings)))
     }
 

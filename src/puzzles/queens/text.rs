@@ -126,6 +126,8 @@ pub(super) fn read_answer(claim: &Claim) -> Result<Vec<Value>, InputError> {
     let answer = match claim.json::<Solution<Vec<Value>>>()? {
         Some(solution) => solution.queens,
         None if has_drawing(source) => drawn_columns(source)?,
+        None if let Some(columns) = paired_columns(source) => columns?,
+        None if let Some(columns) = unspaced_columns(source.text().trim()) => columns,
         None => {
             let is_title = |line: &str| line.contains(char::is_alphabetic) && lines(source).nth(1).is_some();
             let titles = lines(source).take(1).filter(|line| is_title(line)).count();
@@ -151,6 +153,26 @@ fn listed_columns<'a>(source: &Source, lines: impl Iterator<Item = &'a str>) -> 
         })
     };
     lines.flat_map(|line| line.split(is_gap)).filter(|word| !word.is_empty()).map(column).collect()
+}
+
+/// Reads cells in brackets, as in `(1, 2), (2, 4)`, if the text is two or more of those.
+fn paired_columns(source: &Source) -> Option<Result<Vec<Value>, InputError>> {
+    let groups = source.text().split([')', ']', '}']).filter(|group| group.contains(|c: char| c.is_ascii_digit()));
+    let cell = |group| listed_columns(source, std::iter::once(group)).ok()?.into_iter().collect_tuple();
+    groups.clone().nth(1)?;
+    let cells: Vec<(Value, Value)> = groups.map(cell).collect::<Option<_>>()?;
+    let (rows, columns): (Vec<_>, Vec<_>) = cells.into_iter().sorted().unzip();
+    if rows.iter().copied().eq(1..=rows.len() as Value) {
+        return Some(Ok(columns));
+    }
+    let error =
+        source.error_on(source.text().trim(), format!("these cells' rows are not 1 to {}, each once", rows.len()));
+    Some(Err(error.help("give each queen as (row, column), counting from 1")))
+}
+
+/// Reads `2413`. As one number it could be no answer, since a board of one row has only column 1.
+fn unspaced_columns(text: &str) -> Option<Vec<Value>> {
+    (2..=9).contains(&text.len()).then(|| text.chars().map(|digit| digit.to_digit(10).map(Value::from)).collect())?
 }
 
 fn drawn_columns(source: &Source) -> Result<Vec<Value>, InputError> {

@@ -74,7 +74,20 @@ pub(super) fn read_grid(source: &Source) -> Result<Vec<(&str, Vec<Mark>)>, Input
     if rows.is_empty() {
         return Err(source.error(0..1, "there is no grid here").help("write a row a line, or XO/OO on one line"));
     }
+    refuse_several_grids(source, &rows)?;
     Ok(rows)
+}
+
+/// Blank lines mean nothing, unless they cut the rows into squares: that may as well be a file of several grids.
+fn refuse_several_grids(source: &Source, rows: &[(&str, Vec<Mark>)]) -> Result<(), InputError> {
+    let between = |above: &str, below: &str| &source.text()[source.span_of(above).end..source.span_of(below).start];
+    let blocks = rows.chunk_by(|above, below| between(above.0, below.0).matches('\n').count() < 2).collect_vec();
+    let side = rows[0].1.len();
+    if side == 1 || blocks.len() == 1 || blocks.iter().any(|block| block.len() != side) {
+        return Ok(());
+    }
+    let error = source.error_on(blocks[1][0].0, "after the blank line, this may be a second grid or more of the first");
+    Err(error.help("keep one grid in a file, with no blank line inside it"))
 }
 
 /// Cuts a grid into rows. They end at line breaks, and also at `/` and closing brackets.
@@ -99,12 +112,13 @@ fn has_title(lines: &[&str]) -> bool {
     let Some(second) = rest.first() else { return false };
     let sample = |line| marks(line).take(MAX_SIDE + 1);
     let used_below = rest.iter().flat_map(|line| sample(line).flatten().flatten()).max().unwrap_or(0).max(1);
+    let is_capitalised = first.contains(char::is_uppercase) && first.contains(char::is_lowercase);
     let first = sample(first).collect_vec();
     let within =
         |highest: usize| first.iter().flatten().filter(|mark| usize::from(mark.unwrap_or(0)) <= highest).count();
     let mostly_foreign = 2 * within(used_below.into()) < first.len();
     let just_adds_colors = within(usize::from(used_below) + first.iter().unique().count()) == first.len();
-    mostly_foreign && !(just_adds_colors && first.len() == sample(second).count())
+    mostly_foreign && (is_capitalised || !(just_adds_colors && first.len() == sample(second).count()))
 }
 
 /// The rows of an answer, in a source of their own if it is JSON.

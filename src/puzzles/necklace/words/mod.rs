@@ -11,9 +11,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::list::WordList;
-use self::puzzle::Words;
+use self::puzzle::{Words, claimed_words};
 use super::rotation::Moves;
-use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
+use crate::puzzle::{Claim, Family, InputError, Instance, Places, Puzzle, Source};
 
 /// A list of words, some of which may be one necklace.
 #[derive(Deserialize, JsonSchema)]
@@ -62,5 +62,12 @@ impl Family for Fields {
 
     fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
         Ok(vec![Instance::of_text("words", source)])
+    }
+
+    fn infer(instance: &mut Instance, claim: &Claim) -> Result<(), InputError> {
+        if !instance.fields().contains_key("group") {
+            instance.set("group", claimed_words(claim)?.len().max(2));
+        }
+        Ok(())
     }
 }

@@ -35,7 +35,7 @@ impl Words {
 
     /// The words of a claim with their indices, rising.
     fn look_up(&self, claim: &Claim) -> Result<Vec<(Value, String)>, InputError> {
-        let words = claim.json()?.map_or_else(|| split_words(claim), |Written { words }| Ok(words))?;
+        let words = claimed_words(claim)?;
         let (indices, mut alphabet) = (self.list.indices(), self.list.alphabet.clone());
         let mut index = |word: &str| indices.get(&*alphabet.read(word)).map_or(UNLISTED, |&index| index as Value);
         Ok(words.into_iter().map(|word| (index(&word), word)).sorted().collect())
@@ -59,6 +59,11 @@ impl Words {
 
 fn separates_words(c: char) -> bool {
     c.is_whitespace() || ",;()[]{}".contains(c)
+}
+
+/// The words of an answer, as JSON or as typed.
+pub(super) fn claimed_words(claim: &Claim) -> Result<Vec<String>, InputError> {
+    claim.json()?.map_or_else(|| split_words(claim), |Written { words }| Ok(words))
 }
 
 /// Splits typed text into words. One in double quotes is read as in JSON, and may hold anything.
