@@ -186,7 +186,7 @@ def test_an_outside_solver_counts(gordian, solver):
         ["squares", "size=5", "shape=rectangle"],
         ["squares", "size=5", "shape=rectangle", "--break-symmetry"],
         ["{shared}/cases/dimacs/hole6.cnf"],
-        ["hanging", "rule=1 of 3", "--bound", "9"],
+        ["hanging", "rule=1 of 3", "--bound", "9", "--break-symmetry"],
         ["query", "text=from x in 5..4"],
     ],
     ids=label,
@@ -194,6 +194,12 @@ def test_an_outside_solver_counts(gordian, solver):
 def test_rate_verifies_the_proof(gordian, export, shared, tmp_path, question, backend):
     question, proof = [word.replace("{shared}", str(shared)) for word in question], tmp_path / "proof.drat"
     gordian("solve", *question, "--backend", backend, "--proof", proof, code=1)
+    assert "s VERIFIED" in run("rate", "-d", export(question), proof).stdout
+
+
+def test_rate_verifies_that_no_word_of_14_letters_falls_on_any_one_of_four_nails(gordian, export, tmp_path):
+    question, proof = ["hanging", "rule=1 of 4", "length=14"], tmp_path / "proof.drat"
+    gordian("solve", *question, "--proof", proof, code=1)
     assert "s VERIFIED" in run("rate", "-d", export(question), proof).stdout
 
 
