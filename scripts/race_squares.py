@@ -64,10 +64,13 @@ def random_grid(rng: random.Random, shape: str, colors: int, rows: int, cols: in
 
 
 def seeds(args: argparse.Namespace) -> None:
-    for size in (13, 14):
-        runs = [run("solve", "squares", f"size={size}", "-r", args.seeds[0] * 1000 + seed) for seed in range(1000)]
+    def milliseconds(size: int, seed: int) -> float:
+        runs = [run("solve", "squares", f"size={size}", "-r", seed) for _ in range(3)]
         assert all(result["status"] == "solved" for result in runs)
-        times = sorted(1000 * result["process"] for result in runs)
+        return float(1000 * statistics.median(result["process"] for result in runs))
+
+    for size in (13, 14):
+        times = sorted(milliseconds(size, args.seeds[0] * 1000 + seed) for seed in range(1000))
         print(f"{size}x{size}: median {times[500]:.1f} ms, 99th percentile {times[989]:.1f}, slowest {times[-1]:.1f}")
 
 

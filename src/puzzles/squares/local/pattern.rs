@@ -42,11 +42,15 @@ impl Pattern {
     }
 
     pub fn random_turning(grid: &Grid, rng: &mut Rng) -> Self {
-        // Quarter turns leave half as many choices as half turns, so they are much quicker to try.
-        let quarters = if grid.is_nearly_square() && rng.u8(..6) > 0 { 1 } else { 2 };
-        let side = grid.rows.max(grid.cols).next_multiple_of(rng.usize(1..=2));
-        let frame = if quarters == 1 { (side, side) } else { (grid.rows, grid.cols) };
-        Self::Turning { frame, quarters, shift: random_shift(grid, 4 / quarters, rng) }
+        // Quarter turns leave half as many choices as half turns, so they are much quicker to try. They must
+        // change the colours, since they take each corner of a centred square to the next.
+        if grid.is_nearly_square() && grid.colors.is_multiple_of(2) && rng.u8(..6) > 0 {
+            let side = grid.rows.max(grid.cols).next_multiple_of(rng.usize(1..=2));
+            let shift = Some(random_shift(grid, 4, rng)).filter(|&shift| shift > 0).unwrap_or(grid.colors / 2);
+            Self::Turning { frame: (side, side), quarters: 1, shift }
+        } else {
+            Self::Turning { frame: (grid.rows, grid.cols), quarters: 2, shift: random_shift(grid, 2, rng) }
+        }
     }
 
     /// Moving rows and columns round keeps rectangles, while squares only survive being slid.
