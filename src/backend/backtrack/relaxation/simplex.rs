@@ -6,6 +6,8 @@
 const TOLERANCE: f64 = 1e-7;
 /// Rounding errors build up, so the tableau is made afresh after this many pivots.
 const LIFETIME: usize = 4096;
+/// One solve updates no more entries than this, so that a search can stop in good time.
+const MOST_STEPS: usize = 1 << 25;
 
 /// Why the method stopped.
 #[derive(Clone, Copy)]
@@ -61,7 +63,7 @@ impl Simplex {
         }
         self.place();
         // Ties can make it cycle, and any multipliers give a valid bound.
-        for _ in 0..2 * self.bounds.len() {
+        for _ in 0..(2 * self.bounds.len()).min(MOST_STEPS / self.tableau.len()) {
             *work += (self.tableau.len() / 4 + self.bounds.len()) as u64;
             let Some((row, shortfall)) = self.most_violated().filter(|_| self.cost <= most) else { break };
             let direction = shortfall.signum();
