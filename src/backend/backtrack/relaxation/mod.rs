@@ -18,6 +18,8 @@ use crate::model::{Expr, IntVar, Linear, Lit, MAX_MAGNITUDE, Model, Relation, Va
 
 /// The most entries of the dense tableau.
 const MOST_ENTRIES: usize = 1 << 17;
+/// The most variables. Each may take a pivot, so solving takes time in proportion to the square of their number.
+const MOST_COLUMNS: usize = 4096;
 /// Values this near to an integer count as whole.
 const NEARLY_WHOLE: f64 = 1e-6;
 
@@ -62,7 +64,7 @@ pub struct Relaxation {
 }
 
 impl Relaxation {
-    /// `None` if the model has too many rows for a dense tableau, or they do not bound the cost above `to_beat`.
+    /// `None` if the model is too large for a dense tableau, or they do not bound the cost above `to_beat`.
     pub fn new(model: &Model, cost: &[(Value, IntVar)], to_beat: Value, store: &Store) -> Option<Self> {
         let mut rows = rows::rows(model, store).take(MOST_ENTRIES.isqrt() * 4).collect_vec();
         let cost = le(cost.iter().map(|&(factor, var)| factor * var).sum::<Expr>(), 0);
@@ -81,7 +83,7 @@ impl Relaxation {
     fn of(rows: &[Linear], cost: &Linear, store: &Store) -> Option<Self> {
         let all = rows.iter().chain([cost]);
         let vars = all.clone().flat_map(|row| row.sum.terms()).map(|term| term.1).sorted().dedup().collect_vec();
-        if !(1..=MOST_ENTRIES).contains(&(rows.len() * vars.len())) {
+        if vars.len() > MOST_COLUMNS || !(1..=MOST_ENTRIES).contains(&(rows.len() * vars.len())) {
             return None;
         }
         let rows = all.map(|row| Row::new(row, &vars, store)).collect_vec();
