@@ -1,5 +1,7 @@
 //! Judging a word straight from the rule: pull nails, cancel, and see what is left.
 
+use std::collections::VecDeque;
+
 use itertools::Itertools;
 
 use super::nails::Nails;
@@ -44,7 +46,7 @@ impl Checker<'_> {
         if self.is_right_by_parts(rule, word)? {
             return Ok(None);
         }
-        self.by_cases(&Measured { rule, size: rule.mentions().len() }, word, Nails::NONE, rule.nails())
+        self.by_cases(&Measured::new(rule), word, Nails::NONE, rule.nails())
     }
 
     /// Tries each way to pull or keep the `open` nails. `left` is the word without those already `pulled`.
@@ -66,7 +68,7 @@ impl Checker<'_> {
         if at.rule.falls(pulled | (open - touched)) {
             return Ok(Some(if at.rule.falls(pulled) { pulled } else { pulled | (open - touched) }));
         }
-        for nail in touched.iter() {
+        for &nail in at.order.iter().filter(|&&nail| touched.has(nail)) {
             if !at.rule.falls(pulled | open) {
                 break;
             }
@@ -115,6 +117,21 @@ impl Checker<'_> {
 struct Measured<'a> {
     rule: &'a Rule,
     size: usize,
+    /// The nails, least deeply bracketed first, since those settle a case soonest.
+    order: Vec<usize>,
+}
+
+impl<'a> Measured<'a> {
+    fn new(rule: &'a Rule) -> Self {
+        let (mut pending, mut mentions) = (VecDeque::from([rule]), Vec::new());
+        while let Some(next) = pending.pop_front() {
+            match next {
+                Rule::Nail(nail) => mentions.push(*nail),
+                Rule::AtLeast(_, items) => pending.extend(items),
+            }
+        }
+        Self { rule, size: mentions.len(), order: mentions.into_iter().unique().collect() }
+    }
 }
 
 /// A word with a letter for each part, and what each letter stands for, if each part has just one such word.

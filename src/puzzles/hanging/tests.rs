@@ -112,7 +112,7 @@ fn a_word_obeys_the_rule_worked_out_for_it() {
         assert!(obeys(&parsed(&format!("{} or 5 of 5", behaviour::rule_of(&word, &names).unwrap())), &word));
     }
     assert_eq!(behaviour::rule_of(&spelled("ABCabc"), &names).unwrap(), "2 of (A, B, C)");
-    assert_eq!(behaviour::rule_of(&spelled("ABACbaca"), &names).unwrap(), "A or (B and C)");
+    assert_eq!(behaviour::rule_of(&spelled("ABCacb"), &names).unwrap(), "A or (B and C)");
 }
 
 #[test]
