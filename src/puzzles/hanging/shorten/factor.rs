@@ -90,17 +90,21 @@ pub fn first_word(shape: &Shape, library: &Library) -> Word {
     let (count, clauses) = (shape.count, shape.clauses.sets());
     let each = (0..count).map(Letter::clockwise);
     if shape.is_any_one() {
-        return any_of(each.map(|letter| vec![letter]).collect(), |_| {});
+        return any_nail(clauses[0]);
     }
     if clauses.len() == count * (count - 1) / 2 && clauses.iter().all(|clause| clause.len() == 2) {
         // All but one: ABCabc leaves a commutator on any two nails.
         return each.clone().chain(each.map(Letter::inverse)).collect();
     }
-    let mut rng = Rng::with_seed(0);
-    tightened(
-        Recipe::halves(shape)
-            .blocks(shape)
-            .iter()
-            .flat_map(|block| Factor::new(block, library).draw(Form::Shortest, &mut rng)),
-    )
+    let (blocks, mut rng) = (Recipe::halves(shape).blocks(shape), Rng::with_seed(0));
+    let halved = tightened(blocks.iter().flat_map(|block| Factor::new(block, library).draw(Form::Shortest, &mut rng)));
+    // For a lopsided rule, a word for each clause may be shorter. One on m nails has at least m² letters.
+    if clauses.iter().map(|clause| clause.len().pow(2)).sum::<usize>() >= halved.len() {
+        return halved;
+    }
+    std::cmp::min_by_key(halved, tightened(clauses.iter().copied().flat_map(any_nail)), Word::len)
+}
+
+fn any_nail(nails: Nails) -> Word {
+    any_of(nails.iter().map(|nail| vec![Letter::clockwise(nail)]).collect(), |_| {})
 }
