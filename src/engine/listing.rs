@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::checked::Gate;
 use super::optimum::at_score;
+use super::sieve::least_of_each_class;
 use super::{Engine, Status};
 use crate::puzzle::{Puzzle, Solutions};
 use crate::search::{Control, Ending, Failure, Flow, Shard, Sink, Tally, Value, count_by_listing};
@@ -105,9 +106,7 @@ impl Engine {
                 if backend.gains_by_breaking_symmetry() {
                     model.break_symmetry(&symmetries);
                 }
-                backend.enumerate(&model, control, &|answer| {
-                    if symmetries.is_least(answer) { deliver(answer) } else { Flow::Continue(()) }
-                })
+                least_of_each_class(&symmetries, control, &deliver, |sink| backend.enumerate(&model, control, sink))
             })
         });
         gate.close(tally)

@@ -8,6 +8,7 @@ mod listing;
 mod optimum;
 mod question;
 mod route;
+mod sieve;
 mod solve;
 #[cfg(test)]
 mod tests;
