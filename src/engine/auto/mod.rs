@@ -29,6 +29,8 @@ use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
 const FIRST_TRY: u64 = 200;
 /// On a formula of more clauses, a second solver is not worth its memory.
 const MOST_CLAUSES_FOR_TWO: usize = 20_000;
+/// The second solver's conflicts. Later it seldom wins, and it slows the first wherever two threads share a core.
+const SECOND_TRY: u64 = 25_000;
 
 /// Chooses among the back ends, uses the model's symmetries, and falls back on the backtracker.
 pub struct Auto {
@@ -104,7 +106,8 @@ fn credited(backend: &dyn Backend, model: &Model, control: &Control, search: Sea
 fn second_opinion(model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
     let Some(solver) = SatSolver::linked().into_iter().nth(1) else { return Ok(Ending::Stopped) };
     let sat = Sat::new(solver, Encoding::default());
-    match sat.solve(model, &control.with_own_monitor(), sink) {
+    let effort = control.effort().map_or(SECOND_TRY, |effort| effort.min(SECOND_TRY));
+    match sat.solve(model, &control.with_own_monitor().with_effort(effort), sink) {
         Ok(Ending::Stopped) | Err(Failure::Refused(_) | Failure::Broken(_)) => Ok(Ending::Stopped),
         settled => settled.inspect(|_| control.monitor().credit(sat.name(), None)),
     }

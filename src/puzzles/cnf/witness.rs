@@ -45,8 +45,6 @@ pub(super) fn complete(formula: &Formula, given: &Assignment, control: &Control)
 
 fn search(formula: &Formula, given: &Assignment, control: &Control) -> Result<Completion, Failure> {
     let (model, open) = remainder(formula, given, |_| Role::Answer);
-    // A second solver would slow CaDiCaL wherever two threads share a core.
-    let control = &control.with_threads(1);
     Ok(match first_answer(|sink| Auto::new(Symmetries::default()).solve(&model, control, sink))? {
         (Some(proposed), _) => {
             let mut whole = given.filled_with(false);
