@@ -26,9 +26,9 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     instance: InstanceArgs,
-    /// The kind of file
-    #[arg(long, value_enum, default_value_t = FormatName::Dimacs)]
-    format: FormatName,
+    /// The kind of file [default: dimacs, unless -o names a .wcnf or .lp file]
+    #[arg(long, value_enum)]
+    format: Option<FormatName>,
     /// Any of int=…, amo=… and sum=…, with commas between (see `gordian list`)
     #[arg(long)]
     encoding: Option<Encoding>,
@@ -79,7 +79,10 @@ impl Args {
     }
 
     fn format(&self) -> Result<Format, Error> {
-        match (self.format, self.encoding) {
+        let name = self.output.as_deref().unwrap_or(Path::new("")).to_string_lossy();
+        let ending = name.trim_end_matches(".gz").rsplit_once('.').map(|(_, ending)| ending);
+        let by_ending = ending.and_then(|ending| FormatName::from_str(ending, true).ok());
+        match (self.format.or(by_ending).unwrap_or(FormatName::Dimacs), self.encoding) {
             (FormatName::Dimacs, encoding) => Ok(Format::Dimacs(encoding.unwrap_or_default())),
             (FormatName::Wcnf, encoding) => Ok(Format::Wcnf(encoding.unwrap_or_default())),
             (FormatName::Lp, None) => Ok(Format::Lp),

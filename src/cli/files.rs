@@ -4,9 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use super::exit::Error;
+
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// A file that is written beside its place and then renamed, so that a failure leaves what was there before.
 pub(super) struct Draft<'a> {
@@ -49,14 +53,26 @@ fn cannot_write(path: &Path, error: io::Error) -> Error {
     Error::usage(format!("cannot write {}: {error}", path.display()))
 }
 
-/// Fills a [`Draft`] and keeps it. `write` returns its own errors outside, and the file's inside.
+/// Fills a [`Draft`], packed if its name ends in `.gz`, and keeps it.
+///
+/// `write` returns its own errors outside, and the file's inside.
 pub(super) fn write_file(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>, Error>,
 ) -> Result<(), Error> {
+    let ends_in = |ending: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending));
+    if ends_in("xz") {
+        return Err(Error::usage(format!("cannot write {}: name a .gz file, or pipe through xz", path.display())));
+    }
     let (draft, failed) = (Draft::of(path)?, |error| cannot_write(path, error));
-    let mut out = BufWriter::with_capacity(1 << 16, File::create(draft.path()).map_err(failed)?);
-    write(&mut out)?.and_then(|()| out.flush()).map_err(failed)?;
-    drop(out);
+    let file = File::create(draft.path()).map_err(failed)?;
+    let written = if ends_in("gz") {
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, GzEncoder::new(file, Compression::fast()));
+        write(&mut out)?.and_then(|()| out.into_inner()?.finish().map(drop))
+    } else {
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
+        write(&mut out)?.and_then(|()| out.flush())
+    };
+    written.map_err(failed)?;
     draft.keep()
 }

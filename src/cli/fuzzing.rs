@@ -41,8 +41,9 @@ fn parse(parser: &str, bytes: &[u8]) -> Result<(), Error> {
         "merge" => Ok(merge::parts::read_all(&[first]).map(drop)?),
         "options" => {
             let text = first.text();
-            _ = (text.parse::<Encoding>(), text.parse::<Shard>(), text.parse::<SolverCommand>());
-            Ok(Cases::new(&["beads".into(), format!("length={text}").into()], Path::new("")).map(drop)?)
+            _ = (text.parse::<Encoding>(), text.parse::<Shard>());
+            _ = Cases::new(&["beads".into(), format!("length={text}").into()], Path::new(""));
+            text.parse::<SolverCommand>().map(drop).map_err(|error| Error::usage(error.to_string()))
         }
         family => check(puzzles::family(family).expect("there is such a parser"), &first, &second, &third),
     }

@@ -26,13 +26,12 @@ pub(super) struct Named {
 impl InstanceArgs {
     /// Reads the file, if one is named, and applies the settings to each instance in it.
     pub fn load(&self) -> Result<Vec<Named>, InputError> {
-        let family = self.words.first().and_then(|word| word.to_str()).and_then(puzzles::family);
-        let rest = &self.words[usize::from(family.is_some())..];
-        let (settings, files): (Vec<_>, Vec<_>) = rest.iter().partition_map(|word| match word.to_str() {
+        let (settings, names): (Vec<_>, Vec<_>) = self.words.iter().partition_map(|word| match word.to_str() {
             Some(setting) if is_setting(setting) => itertools::Either::Left(setting),
             _ => itertools::Either::Right(Path::new(word)),
         });
-        let mut all = match (family, &files[..]) {
+        let family = names.first().and_then(|name| name.to_str()).and_then(puzzles::family);
+        let mut all = match (family, &names[usize::from(family.is_some())..]) {
             (Some(family), []) => vec![Named { family, instance: Instance::default() }],
             (None, []) => return Err(InputError::new("name a family or a file").help(families_help())),
             (None, [word, ..]) if is_bare_word(word) => {

@@ -96,6 +96,7 @@ impl Entry {
     }
 
     /// Applies one `key=value`. The value is text if the field is, and otherwise JSON where it can be.
+    /// A list of several items may leave out its brackets.
     pub fn apply(&self, instance: &mut Instance, setting: &str) -> Result<(), InputError> {
         let source = Source::new("argument", setting);
         let Some((key, text)) = source.text().split_once('=') else {
@@ -103,9 +104,15 @@ impl Entry {
         };
         let schema = (self.schema)();
         let types = schema.get("properties").map_or(&Json::Null, |fields| &fields[key]["type"]);
-        let is_text = *types == "string" || *types == serde_json::json!(["string", "null"]);
+        let is = |kind: &str| *types == kind || *types == serde_json::json!([kind, "null"]);
         let value = match json::parse(&source, text) {
-            _ if is_text => text.into(),
+            _ if is("string") => text.into(),
+            Err(_)
+                if is("array")
+                    && let Ok(items) = serde_json::from_str(&format!("[{text}]")) =>
+            {
+                items
+            }
             Ok(value) => value,
             Err(error) if text.trim_start().starts_with(['[', '{']) => return Err(error),
             Err(_) => text.to_ascii_lowercase().parse::<bool>().map_or_else(|_| text.into(), Json::Bool),

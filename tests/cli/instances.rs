@@ -76,3 +76,21 @@ fn a_title_is_no_row_and_two_grids_are_not_one() {
 fn a_shard_is_of_one_instance() {
     piped(SIX.repeat(2), &["count", "-", "--shard", "1/2"]).refuses("holds 2");
 }
+
+#[test]
+fn settings_may_come_first_and_a_list_needs_no_brackets() {
+    assert_eq!(gordian(&["count", "content=3,2", "beads"]).exits(0).stdout, "2\n");
+}
+
+#[test]
+fn an_output_file_is_what_its_name_says() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |name| {
+        let path = file(&folder, name, "");
+        (gordian(&["export", "queens", "size=6", "-o", &path]), path)
+    };
+    assert_eq!(gordian(&["count", &export("six.cnf.gz").1]).exits(0).stdout, "4\n");
+    let as_lp = gordian(&["export", "queens", "size=6", "--format", "lp"]).stdout;
+    assert_eq!(std::fs::read_to_string(export("six.lp").1).unwrap(), as_lp);
+    export("six.cnf.xz").0.refuses("pipe through xz");
+}

@@ -112,13 +112,15 @@ fn has_title(lines: &[&str]) -> bool {
     let Some(second) = rest.first() else { return false };
     let sample = |line| marks(line).take(MAX_SIDE + 1);
     let used_below = rest.iter().flat_map(|line| sample(line).flatten().flatten()).max().unwrap_or(0).max(1);
-    let is_capitalised = first.contains(char::is_uppercase) && first.contains(char::is_lowercase);
+    let mixes_cases = |line: &&str| line.contains(char::is_uppercase) && line.contains(char::is_lowercase);
+    let is_capitalised = mixes_cases(first) && !rest.iter().any(mixes_cases) && !first.contains(['.', '_']);
     let first = sample(first).collect_vec();
     let within =
         |highest: usize| first.iter().flatten().filter(|mark| usize::from(mark.unwrap_or(0)) <= highest).count();
     let mostly_foreign = 2 * within(used_below.into()) < first.len();
     let just_adds_colors = within(usize::from(used_below) + first.iter().unique().count()) == first.len();
-    mostly_foreign && (is_capitalised || !(just_adds_colors && first.len() == sample(second).count()))
+    let is_a_word = is_capitalised && within(used_below.into()) < first.len();
+    is_a_word || (mostly_foreign && !(just_adds_colors && first.len() == sample(second).count()))
 }
 
 /// The rows of an answer, in a source of their own if it is JSON.
