@@ -19,6 +19,7 @@ pub(super) enum Verdict {
     Satisfiable,
     Unsatisfiable,
     /// Its patience ran out. It can be called again.
+    #[cfg_attr(not(feature = "cadical"), expect(dead_code, reason = "only CaDiCaL can pause"))]
     Paused,
 }
 
