@@ -9,6 +9,7 @@ cd "$(dirname "$0")"
 seconds=${1:?usage: fuzz/run.sh SECONDS [PARSER...]}
 shift
 (($#)) || set -- seeds/*
+cp manifest.toml Cargo.toml
 
 for parser in "${@#seeds/}"; do
     mkdir -p "corpus/$parser" "artifacts/$parser"
