@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::answers::SEPARATOR;
 use super::progress::Progress;
 use crate::puzzle::{Detail, Puzzle};
-use crate::search::{Flow, Value};
+use crate::search::{Flow, Value, lock};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -39,7 +39,7 @@ impl Printer {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     pub fn line(&self, line: impl Display) {

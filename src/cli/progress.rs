@@ -1,12 +1,12 @@
 //! The progress bar, which appears only on a terminal and only once a job proves long.
 
 use std::io::{self, IsTerminal};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::search::Control;
+use crate::search::{Control, lock};
 
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -22,7 +22,7 @@ struct Watched {
 
 impl Progress {
     fn watched(&self) -> MutexGuard<'_, Option<Watched>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// Follows the search under this control.

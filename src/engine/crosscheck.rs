@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::{Engine, Status};
 use crate::backend::{Backtrack, Ilp, Sat, SatSolver};
 use crate::encode::Encoding;
 use crate::puzzle::{Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Flow, Value, for_each_part};
+use crate::search::{Control, Ending, Failure, Flow, Value, for_each_part, lock};
 
 /// Sets are compared solution by solution while they hold this many values, and then by a 128-bit digest.
 const MOST_VALUES_KEPT: usize = 2_000_000;
@@ -132,11 +132,11 @@ fn examine(engine: &Engine, puzzle: &dyn Puzzle, which: Solutions, control: &Con
     let status = engine.solve(puzzle, control)?.status;
     let finding = Mutex::new(Finding::default());
     let listed = engine.enumerate(puzzle, which, control, &|answer| {
-        finding.lock().unwrap_or_else(PoisonError::into_inner).add(answer);
+        lock(&finding).add(answer);
         Flow::Continue(())
     })?;
     let counted = engine.count(puzzle, which, control)?;
-    let finding = finding.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let finding = std::mem::take(&mut *lock(&finding));
     let complete = listed.tally.ending == Ending::Exhausted;
     let wrong = |fault: &str| Err(Failure::Wrong(fault.into()));
     match status {

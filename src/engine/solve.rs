@@ -1,11 +1,11 @@
 //! Finding one solution, or the best.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Engine;
 use super::checked::Gate;
 use crate::puzzle::{Ladder, Puzzle};
-use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sense, Sink, Value, first_answer};
+use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sense, Sink, Value, first_answer, lock};
 
 /// What a search for one solution established.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl Engine {
         let (gate, best) = (Gate::new(puzzle), Mutex::new(None));
         let on_improvement = |answer: &[Value], score| {
             gate.admit(answer, Some(score))?;
-            *best.lock().unwrap_or_else(PoisonError::into_inner) = Some(answer.to_vec());
+            *lock(&best) = Some(answer.to_vec());
             sink(answer)
         };
         let incumbent = Incumbent::new(sense, control, &on_improvement);
@@ -93,7 +93,7 @@ impl Engine {
         if let (Ending::Exhausted, Some(best)) = (ending, incumbent.best()) {
             incumbent.prove(best);
         }
-        let found = Outcome::new(best.lock().unwrap_or_else(PoisonError::into_inner).take(), ending);
+        let found = Outcome::new(lock(&best).take(), ending);
         Ok(Outcome {
             status: if incumbent.is_optimal() { Status::Optimal } else { found.status },
             objective: incumbent.best(),

@@ -1,9 +1,9 @@
 //! The best answer so far and the proved bound, shared by all who optimise one puzzle.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
-use super::{Control, Flow, Value};
+use super::{Control, Flow, Value, lock};
 
 /// Which way an objective improves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl<'a> Incumbent<'a> {
 
     /// Offers an answer, which is dropped unless it is the best yet. Says whether to search on.
     pub fn offer(&self, answer: &[Value], score: Value) -> Flow {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&self.turn);
         let cost = self.sense.cost(score);
         if cost >= self.best_cost.fetch_min(cost, Relaxed) {
             return Flow::Continue(());
@@ -86,7 +86,7 @@ impl<'a> Incumbent<'a> {
 
     /// Records a proof that no answer is better than `bound`.
     pub fn prove(&self, bound: Value) {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&self.turn);
         self.least_cost.fetch_max(self.sense.cost(bound), Relaxed);
         if self.is_optimal() {
             self.control.cancel();

@@ -13,5 +13,6 @@ pub use incumbent::{Incumbent, Sense};
 pub use monitor::{Credit, Monitor, Stat};
 pub use outcome::{Ending, Failure, Flow, Sink, Tally, Value, count_by_listing, first_answer};
 pub use shard::Shard;
+pub(crate) use split::lock;
 pub use split::{for_each_part, on_each_thread};
 pub(crate) use vector::vectorized;

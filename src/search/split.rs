@@ -2,6 +2,7 @@
 
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::{Control, Ending};
@@ -51,4 +52,9 @@ pub fn for_each_part<S: Send>(
     });
     let ending = results.iter().fold(Ending::Exhausted, |whole, (_, ending)| whole.max(*ending));
     (results.into_iter().map(|(state, _)| state).collect(), ending)
+}
+
+/// Locks a mutex that threads share. A thread's panic reaches its parent anyway, so poisoning is ignored.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

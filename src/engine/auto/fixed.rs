@@ -3,7 +3,7 @@
 //! Such a solution has a fraction of the unknowns, so it is often found at once where the whole
 //! search would take minutes. Finding none proves nothing.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::backend::Backend;
 use crate::model::{Lit, Model, Pair, Symmetries, Test};
-use crate::search::{Control, Ending, Failure, Sink};
+use crate::search::{Control, Ending, Failure, Sink, lock};
 
 /// Above this many pairs, working out the subgroups costs more than they are likely to save.
 const MOST_PAIRS: usize = 20_000;
@@ -37,12 +37,12 @@ impl<'a> FixedModels<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+        lock(&self.open).is_empty()
     }
 
     /// Spends the control's effort on each open subgroup, and closes those that fix no solution.
     pub fn try_each(&self, backend: &dyn Backend, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = lock(&self.open);
         for orbits in std::mem::take(&mut *open) {
             if control.stopped() {
                 break;

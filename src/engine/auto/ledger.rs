@@ -1,11 +1,11 @@
 //! Letting two searches list the same answers, of which each is passed on once.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use crate::search::{Ending, Failure, Flow, Sink, Value};
+use crate::search::{Ending, Failure, Flow, Sink, Value, lock};
 
 /// The most answers that are remembered. A SAT solver is no match for the backtracker on more.
 const MOST_ANSWERS: usize = 1 << 14;
@@ -35,8 +35,7 @@ impl<'a> Ledger<'a> {
 
     /// The pages, unless they are full.
     fn open(&self, answer: &[Value]) -> Option<MutexGuard<'_, Pages>> {
-        let mut pages =
-            self.closed.get().is_none().then(|| self.pages.lock().unwrap_or_else(PoisonError::into_inner))?;
+        let mut pages = self.closed.get().is_none().then(|| lock(&self.pages))?;
         if pages.lead.len() + pages.rival.len() >= MOST_ANSWERS.min(MOST_VALUES / answer.len().max(1)) {
             self.closed.get_or_init(|| std::mem::take(&mut *pages).rival);
         }

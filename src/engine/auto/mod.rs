@@ -9,7 +9,7 @@ mod suited;
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use num_bigint::BigUint;
 
@@ -23,7 +23,7 @@ use self::suited::SuitedSat;
 use crate::backend::{Backend, Backtrack, Sat, SatSolver, narrowed};
 use crate::encode::Encoding;
 use crate::model::{Model, Symmetries};
-use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
+use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally, lock};
 
 /// The dead ends that the backtracker may meet before symmetries are worked out. Most small puzzles end here.
 const FIRST_TRY: u64 = 200;
@@ -131,12 +131,12 @@ impl Backend for Auto {
         let count: Search = &|backend, model, control| {
             let Tally { count, ending } = backend.count(model, control)?;
             // An unfinished count is a lower bound, so the greatest is the exact one if there is one.
-            let mut most = most.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut most = lock(&most);
             *most = count.max(std::mem::take(&mut *most));
             Ok(ending)
         };
         let ending = self.contest(model, control, [count; 2], &[])?;
-        Ok(Tally { count: most.into_inner().unwrap_or_else(PoisonError::into_inner), ending })
+        Ok(Tally { count: std::mem::take(&mut *lock(&most)), ending })
     }
 
     fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {

@@ -4,13 +4,13 @@
 //! for as long as encoding would take. They get an equal share while it has no end in sight, and otherwise a small
 //! stake. All of this is measured in work and not in time, so one thread gives the same answer on every run.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use super::price::Price;
 use super::race::Turn;
 use crate::backend::{Backend, Outlook, Paced, stake};
-use crate::search::{Control, Ending, Failure};
+use crate::search::{Control, Ending, Failure, lock};
 
 /// A rival starts afresh each time, so it is started again only for this many times as long.
 const GROWTH: u64 = 3;
@@ -58,7 +58,7 @@ impl Rivals<'_> {
         };
         thread::scope(|scope| {
             let pace = |outlook: Outlook| {
-                let mut schedule = schedule.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut schedule = lock(&schedule);
                 let price = *schedule.price.get_or_insert_with(self.price);
                 let stake = if price.lists_faster(outlook) { stake(outlook.expected) } else { 0 };
                 if let Some(conflicts) = schedule.next_turn(outlook.elapsed.min(stake), price) {

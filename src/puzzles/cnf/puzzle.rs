@@ -1,6 +1,6 @@
 //! A formula as a [`Puzzle`].
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use super::formula::{Assignment, Formula, variable_of};
 use super::glance::Completion;
@@ -8,7 +8,7 @@ use super::witness::{complete, no_clause_is_false};
 use super::{answer, tally};
 use crate::model::{IntVar, Model};
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Shard, Sink, Tally, Value};
+use crate::search::{Control, Ending, Failure, Shard, Sink, Tally, Value, lock};
 
 /// Stands in an answer for a variable that the user left out.
 const MISSING: Value = -1;
@@ -52,7 +52,7 @@ impl Cnf {
     }
 
     fn last_witness_suits(&self, values: &Assignment) -> bool {
-        let last = self.witness.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let last = lock(&self.witness).clone();
         last.is_some_and(|last| {
             let merged = Assignment(values.0.iter().zip(last.0).map(|(given, hidden)| given.or(hidden)).collect());
             self.formula.clauses().all(|clause| merged.satisfies(clause))
@@ -60,7 +60,7 @@ impl Cnf {
     }
 
     fn remember(&self, whole: Assignment) {
-        *self.witness.lock().unwrap_or_else(PoisonError::into_inner) = Some(whole);
+        *lock(&self.witness) = Some(whole);
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::model::Lit;
+use crate::search::lock;
 
 /// A subtree.
 pub struct Job {
@@ -40,7 +41,7 @@ pub struct Pool {
 
 impl Pool {
     fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 
     /// Starts a spell of work by this many threads. Jobs left from the last one are kept.

@@ -1,11 +1,11 @@
 //! What all the threads on one problem have in common.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::backend::backtrack::pace::{Outlook, Pace};
 use crate::model::Value;
-use crate::search::{Control, Incumbent, Sink};
+use crate::search::{Control, Incumbent, Sink, lock};
 
 /// Creeping bounds meet no dead end, so this much work on them counts as one.
 const WORK_PER_CREEPING_CONFLICT: u64 = 1 << 14;
@@ -86,6 +86,6 @@ impl<'a> Task<'a> {
     }
 
     pub fn guide(&self) -> MutexGuard<'_, Vec<Value>> {
-        self.shared.guide.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shared.guide)
     }
 }

@@ -1,6 +1,6 @@
 //! Threads that search one tree between them.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
@@ -9,7 +9,7 @@ use super::estimate::Survey;
 use super::pool::Pool;
 use super::{Goal, Halt, Task, VarOrder, Worker};
 use crate::backend::backtrack::pace::SPELL;
-use crate::search::{Ending, on_each_thread};
+use crate::search::{Ending, lock, on_each_thread};
 
 /// The work that one thread does alone, about half a millisecond, before others are started.
 const TINY: u64 = 1 << 18;
@@ -196,5 +196,5 @@ impl<'a> Team<'a> {
 /// Gives each member a thread, and gathers the results.
 pub fn in_parallel<M: Send, T: Send>(members: &mut [M], run: impl Fn(&mut M) -> T + Sync) -> Vec<T> {
     let members: Vec<_> = members.iter_mut().map(Mutex::new).collect();
-    on_each_thread(members.len(), |index| run(&mut members[index].lock().unwrap_or_else(PoisonError::into_inner)))
+    on_each_thread(members.len(), |index| run(&mut lock(&members[index])))
 }

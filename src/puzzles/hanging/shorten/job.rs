@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::Work;
 use super::library::Entry;
 use super::place::{Limits, MAX_STRETCH, Placer};
-use super::{Work, lock};
 use crate::puzzles::hanging::exact::{Walk, Wanted};
 use crate::puzzles::hanging::nails::Nails;
 use crate::puzzles::hanging::word::{Letter, Word, inverse, rotated, tightened};
-use crate::search::{Control, Flow, Stat};
+use crate::search::{Control, Flow, Stat, lock};
 
 const WORK_PER_STEP: Work = 1_000_000;
 const NODES_PER_WALK: u64 = 5_000;

@@ -7,12 +7,13 @@ use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::Meter;
 use super::pool::{MARGIN, Pool};
-use super::{Meter, lock};
 use crate::puzzles::hanging::clauses::Clauses;
 use crate::puzzles::hanging::nails::{MAX_NAILS, Nails};
 use crate::puzzles::hanging::shape::Shape;
 use crate::puzzles::hanging::word::{Letter, Word};
+use crate::search::lock;
 
 /// A rule in which every nail matters, and what is known of its words.
 pub struct Entry {

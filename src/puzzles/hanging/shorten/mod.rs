@@ -16,8 +16,8 @@ mod prove;
 mod recipe;
 mod splits;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -52,10 +52,6 @@ impl Meter {
     fn read(&self) -> Work {
         self.0.load(Relaxed)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A right word, found without search.

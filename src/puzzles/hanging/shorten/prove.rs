@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::Work;
 use super::job::Job;
 use super::library::{Entry, Library};
-use super::{Work, lock};
 use crate::puzzles::hanging::nails::Nails;
-use crate::search::Control;
+use crate::search::{Control, lock};
 
 /// Exhaustive search gets nowhere on more nails.
 pub const MAX_NAILS_SEARCHED: usize = 8;

@@ -9,13 +9,13 @@ mod pattern;
 mod slide;
 mod tabu;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use itertools::Itertools;
 
 use self::hunter::Hunter;
 use super::grid::Grid;
-use crate::search::{Control, Ending, Failure, Flow, Sink, Value, on_each_thread};
+use crate::search::{Control, Ending, Failure, Flow, Sink, Value, lock, on_each_thread};
 
 /// Work is counted in steps that take about a nanosecond, and not by the clock, so that one thread repeats exactly.
 pub(super) type Work = u64;
@@ -57,7 +57,7 @@ impl<'a> Hunt<'a> {
     pub fn run_for(&self, work: Work, control: &Control) -> Ending {
         let team = control.child();
         let endings = on_each_thread(control.threads().min(self.hunters.len()), |thread| {
-            let mut hunter = self.hunters[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut hunter = lock(&self.hunters[thread]);
             let end = hunter.work.saturating_add(work);
             while hunter.work < end && !team.stopped() {
                 let Some((faults, coloring)) = hunter.step(&team) else { continue };
