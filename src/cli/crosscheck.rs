@@ -8,6 +8,7 @@ use super::options::SymmetryOption;
 use super::session::Session;
 use super::summary::Summary;
 use crate::engine::{Agreement, Run, contenders, crosscheck};
+use crate::puzzle::counted;
 use crate::search::Failure;
 
 /// Run every back end and encoding, and compare their verdicts, optima and whole solution sets
@@ -53,9 +54,8 @@ fn in_words(run: &Run) -> String {
     match &run.result {
         Ok(finding) => {
             let stopped = if finding.complete { "" } else { "stopped at " };
-            let plural = if finding.count == 1 { "" } else { "s" };
             let optimum = finding.objective.map(|score| format!(", objective {score}")).unwrap_or_default();
-            format!("{stopped}{} solution{plural}{optimum}", finding.count)
+            format!("{stopped}{}{optimum}", counted(finding.count, "solution"))
         }
         Err(Failure::Refused(reason)) => format!("refused: {reason}"),
         Err(failure) => format!("failed: {failure}"),

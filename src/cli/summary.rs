@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 use super::exit::Exit;
 use super::printer::Printer;
 use crate::engine::{Counted, Outcome, Status};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{self, Puzzle};
 use crate::search::{Ending, Monitor, Stat};
 
 /// A verdict, with the facts that go with it.
@@ -64,7 +64,7 @@ impl Summary {
     /// The end of a list of solutions.
     pub fn of_list(counted: &Counted, puzzle: &dyn Puzzle) -> Self {
         let count = counted.tally.count.to_string();
-        let solutions = format!("{count} solution{}", if count == "1" { "" } else { "s" });
+        let solutions = puzzle::counted(&count, "solution");
         let found = || Self::new(if counted.objective.is_some() { "optimal" } else { "solved" }, Exit::Yes);
         let summary = match counted.tally.ending {
             Ending::Exhausted if counted.tally.count.is_zero() => {

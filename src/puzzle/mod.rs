@@ -8,6 +8,7 @@ mod instance;
 mod json;
 mod rules;
 mod source;
+mod wording;
 
 pub use claim::Claim;
 pub use error::{InputError, nearest};
@@ -16,3 +17,4 @@ pub use instance::{Instance, Places};
 pub use json::Step;
 pub use rules::{Detail, Fault, Judgement, Ladder, Leaders, Puzzle, Solutions};
 pub use source::Source;
+pub(crate) use wording::counted;

@@ -36,11 +36,11 @@ use self::exact::Listing;
 use self::nails::{Nails, Names};
 use self::rule::Rule;
 use self::shape::Shape;
-use self::text::{counted, spell};
+use self::text::spell;
 use self::word::{Word, inverse, reduced, without};
 use crate::model::{Model, Symmetries};
 use crate::puzzle::drawing::Point;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, Solutions};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, Solutions, counted};
 use crate::search::{Control, Ending, Failure, Incumbent, Sense, Shard, Sink, Tally, Value};
 
 /// A shortest word can seldom be proved, so the search for it needs an end.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::nails::{Nails, Name, Names};
 use super::word::{Letter, MAX_LETTERS, Word, without};
-use crate::puzzle::{Claim, InputError, Source};
+use crate::puzzle::{Claim, InputError, Source, counted};
 
 /// Nobody follows a longer word turn by turn.
 const MOST_STEPS_SHOWN: usize = 500;
@@ -63,11 +63,6 @@ pub fn spell(word: &[Letter], names: &Names) -> String {
     let mut text = String::from(if word.is_empty() { "nothing" } else { "" });
     write(word.iter().copied(), names, &mut text);
     text
-}
-
-/// `1 letter`, `2 letters`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// How to wind a word, a line for each turn.

@@ -1,5 +1,6 @@
 //! The grid to be coloured, and the shapes on it.
 
+use crate::puzzle::counted;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -29,7 +30,7 @@ impl Shape {
 
     /// A number of faults in words.
     pub fn counted(self, faults: u64) -> String {
-        format!("{faults} single-symbol {}{}", self.name(), if faults == 1 { "" } else { "s" })
+        counted(faults, &format!("single-symbol {}", self.name()))
     }
 }
 
