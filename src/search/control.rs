@@ -5,7 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Monitor, Shard};
+use super::{Monitor, Shard, memory};
+
+/// Less than this fits in the margin of the memory budget, so it is granted without a look.
+const SMALL_BYTES: usize = 8 << 20;
 
 /// Tells a search when to stop and what it may use. Clones share one cancellation switch.
 #[derive(Clone, Debug)]
@@ -14,6 +17,7 @@ pub struct Control {
     deadline: Option<Instant>,
     effort: Option<u64>,
     threads: usize,
+    most_bytes: usize,
     seed: u64,
     shard: Shard,
     monitor: Arc<Monitor>,
@@ -38,7 +42,8 @@ impl Default for Control {
             switch: Arc::default(),
             deadline: None,
             effort: None,
-            threads: std::thread::available_parallelism().map_or(1, NonZero::get),
+            threads: std::thread::available_parallelism().map_or(1, NonZero::get).min(memory::most_threads()),
+            most_bytes: usize::MAX,
             seed: 0,
             shard: Shard::WHOLE,
             monitor: Arc::default(),
@@ -74,9 +79,14 @@ impl Control {
         Self { effort: Some(conflicts), ..self.clone() }
     }
 
-    /// Uses this many threads, and at least one.
+    /// Uses this many threads: at least one, and no more than a limited address space has room for.
     pub fn with_threads(&self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self.clone() }
+        Self { threads: threads.clamp(1, memory::most_threads()), ..self.clone() }
+    }
+
+    /// Grants no request for more than this many bytes, however many the system has.
+    pub fn with_memory(&self, bytes: usize) -> Self {
+        Self { most_bytes: bytes.min(self.most_bytes), ..self.clone() }
     }
 
     /// Uses this random seed.
@@ -97,6 +107,17 @@ impl Control {
     /// The time until the limit, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The bytes that may still be taken, by the address-space limit, the control group and physical memory.
+    /// It asks the system, which takes about 0.1 ms.
+    pub fn memory_left(&self) -> usize {
+        usize::try_from(memory::left()).unwrap_or(usize::MAX).min(self.most_bytes)
+    }
+
+    /// Whether this many more bytes may be taken. Ask before a table is made or doubled; a small request is free.
+    pub fn affords(&self, bytes: usize) -> bool {
+        bytes <= SMALL_BYTES.min(self.most_bytes) || bytes <= self.memory_left()
     }
 
     /// The conflicts that a back end may spend, if they are limited.
@@ -133,4 +154,11 @@ fn a_child_stops_with_its_parent_but_not_the_reverse() {
     assert!(first.stopped() && !second.stopped() && !parent.stopped());
     parent.cancel();
     assert!(second.stopped());
+}
+
+#[test]
+fn memory_past_the_budget_is_not_granted() {
+    let control = Control::default();
+    assert!(control.affords(1 << 20) && !control.affords(usize::MAX));
+    assert!(control.with_memory(1000).affords(1000) && !control.with_memory(1000).child().affords(1001));
 }

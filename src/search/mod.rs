@@ -2,6 +2,7 @@
 
 mod control;
 mod incumbent;
+mod memory;
 mod monitor;
 mod outcome;
 mod shard;
