@@ -4,13 +4,7 @@ use num_integer::Integer;
 
 use super::Wide;
 use crate::model::decompose::Primitives;
-use crate::model::{Domain, Expr, IntVar, Linear, Relation, Value};
-
-/// The least and greatest value of a multiple of a variable.
-pub(super) fn span(factor: Wide, domain: &Domain) -> (Wide, Wide) {
-    let (first, last) = (factor * Wide::from(domain.min()), factor * Wide::from(domain.max()));
-    (first.min(last), first.max(last))
-}
+use crate::model::{Expr, Halt, IntVar, Linear, Relation, Value};
 
 /// The terms of `sign * sum` whose variables are not fixed, and the constant that the rest comes to.
 pub(super) fn open_terms(sum: &Expr, sign: Value, encoder: &impl Primitives) -> (Vec<(Wide, IntVar)>, Wide) {
@@ -37,14 +31,14 @@ pub(super) struct Comparison {
 
 impl Comparison {
     /// Reduces a constraint. One that comes down to a clause is given to the encoder as that, and `None` is returned.
-    pub fn reduce<P: Primitives>(linear: &Linear, encoder: &mut P) -> Result<Option<Self>, P::Halt> {
+    pub fn reduce(linear: &Linear, encoder: &mut impl Primitives) -> Result<Option<Self>, Halt> {
         let (mut terms, constant) = open_terms(&linear.sum, 1, encoder);
         let divisor = terms.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor)).max(1);
         let (bound, remainder) = (-constant).div_mod_floor(&divisor);
         let (mut least, mut most) = (0, 0);
         for (factor, var) in &mut terms {
             *factor /= divisor;
-            let (low, high) = span(*factor, encoder.domain(*var));
+            let (low, high) = encoder.domain(*var).span(*factor);
             (least, most) = (least + low, most + high);
         }
         let relation = linear.relation;

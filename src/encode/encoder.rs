@@ -47,7 +47,7 @@ impl<'a> Encoder<'a> {
         let mut encoder = Self { cnf, integers, encoding, allowance, plan, scratch: Vec::new() };
         model.clauses().try_for_each(|clause| encoder.clause(clause))?;
         for constraint in model.constraints() {
-            constraint.decompose(&mut encoder)?;
+            constraint.unit().decompose(&mut encoder)?;
             encoder.integers.truncate(model.vars().len());
         }
         Ok(encoder)
@@ -72,8 +72,6 @@ impl<'a> Encoder<'a> {
 }
 
 impl Primitives for Encoder<'_> {
-    type Halt = Halt;
-
     fn domain(&self, var: IntVar) -> &Domain {
         &self.integers.layout(var).domain
     }

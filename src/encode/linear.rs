@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::comparison::{Comparison, open_terms, span};
+use super::comparison::{Comparison, open_terms};
 use super::encoder::MOST_FOR_ONE_SUM;
 use super::int::log;
 use super::sum::{self, Term, Total};
@@ -27,7 +27,7 @@ impl Encoder<'_> {
     /// The least cost that the domains allow.
     pub fn least_cost(&self, objective: &Objective) -> Value {
         let (terms, constant) = open_terms(&objective.sum, objective.sense.cost(1), self);
-        (constant + terms.iter().map(|&(factor, var)| span(factor, self.domain(var)).0).sum::<Wide>()) as Value
+        (constant + terms.iter().map(|&(factor, var)| self.domain(var).span(factor).0).sum::<Wide>()) as Value
     }
 
     /// An objective's cost as a constant plus terms.

@@ -7,7 +7,6 @@ mod comparison;
 mod encoder;
 mod encoding;
 mod format;
-mod halt;
 mod int;
 mod linear;
 mod narrow;
@@ -23,9 +22,8 @@ pub(crate) use encoder::Encoder;
 pub use encoding::{AmoEncoding, Encoding, IntEncoding, SumEncoding};
 pub(crate) use format::{ClauseWriter, Key, Reply};
 pub use format::{Export, Format};
-pub use halt::Halt;
 pub(crate) use linear::Gauge;
 pub(crate) use program::{Affine, Program, Row};
 
-/// Holds any sum that a valid model's decomposition leads to.
-pub(crate) type Wide = i128;
+pub use crate::model::Halt;
+pub(crate) use crate::model::Wide;

@@ -2,8 +2,9 @@
 
 use super::int::Layout;
 use super::{Encoding, IntEncoding, Size, amo};
-use crate::model::decompose::is_dense;
-use crate::model::{Constraint, Domain, IntVar, Lit, Model, Relation, Test};
+use crate::model::constraints::all_different::is_dense;
+use crate::model::decompose::Use;
+use crate::model::{AllDifferent, Constraint, Domain, IntVar, Model};
 
 /// By default, a range of more values than this is written in binary.
 const MOST_UNARY: u64 = 1024;
@@ -34,8 +35,10 @@ impl Plan {
         let mut plan = Self { encoding, uses: Vec::new(), most_unary: MOST_UNARY };
         if encoding.int.is_none() && domains.iter().any(|domain| domain.size() > 2) {
             plan.uses.resize(domains.len(), Uses::default());
-            model.clauses().flatten().for_each(|&lit| plan.note_lit(lit));
-            model.constraints().iter().for_each(|constraint| plan.note(constraint, domains));
+            model.clauses().flatten().for_each(|&lit| plan.note(lit.var, Use::of(lit)));
+            for constraint in model.constraints() {
+                constraint.unit().uses(domains, &mut |var, asked| plan.note(var, asked));
+            }
             let objective = model.objective().into_iter().flat_map(|objective| objective.sum.terms());
             objective.for_each(|&(_, var)| plan.uses[var.index()].bound = true);
             let values_under = |most| domains.iter().map(Domain::size).filter(|&size| size <= most).sum::<u64>();
@@ -46,36 +49,12 @@ impl Plan {
         plan
     }
 
-    fn note_lit(&mut self, lit: Lit) {
-        let uses = &mut self.uses[lit.var.index()];
-        match lit.test {
-            Test::Is | Test::IsNot => uses.value = true,
-            Test::AtMost | Test::Above => uses.bound = true,
-        }
-    }
-
-    fn note(&mut self, constraint: &Constraint, domains: &[Domain]) {
-        let by_value = Uses { value: true, ..Uses::default() };
-        let (vars, added) = match constraint {
-            Constraint::AtMostOne(lits) => return lits.iter().for_each(|&lit| self.note_lit(lit)),
-            Constraint::Linear(linear) => {
-                linear.guard.into_iter().for_each(|guard| self.note_lit(guard));
-                let vars: Vec<_> = linear.sum.terms().iter().map(|&(_, var)| var).collect();
-                let value = linear.relation != Relation::AtMost && vars.len() <= 2;
-                (vars, Uses { value, bound: !value, each_value: false })
-            }
-            Constraint::AllDifferent(items) => {
-                let each_value = is_dense(items.iter().map(|item| domains[item.var.index()].size()));
-                (constraint.vars(), Uses { each_value, ..by_value })
-            }
-            Constraint::Table { .. } => (constraint.vars(), Uses { each_value: true, ..by_value }),
-            Constraint::Element { .. } | Constraint::Product { .. } => (constraint.vars(), by_value),
-        };
-        for var in vars {
-            let uses = &mut self.uses[var.index()];
-            uses.value |= added.value;
-            uses.bound |= added.bound;
-            uses.each_value |= added.each_value;
+    fn note(&mut self, var: IntVar, asked: Use) {
+        let uses = &mut self.uses[var.index()];
+        match asked {
+            Use::Value => uses.value = true,
+            Use::EachValue => (uses.value, uses.each_value) = (true, true),
+            Use::Bound => uses.bound = true,
         }
     }
 
@@ -103,7 +82,7 @@ impl Plan {
             least.clauses = least.clauses.saturating_add(size.clauses);
         }
         for constraint in model.constraints() {
-            if let Constraint::AllDifferent(items) = constraint {
+            if let Constraint::AllDifferent(AllDifferent(items)) = constraint {
                 let open = items.iter().map(|item| (&domains[item.var.index()], item.offset));
                 let open = open.filter(|(domain, _)| domain.size() > 1);
                 let low = open.clone().map(|(domain, offset)| domain.min() + offset).min().unwrap_or(0);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Either;
 
-use super::Value;
+use super::{Value, Wide};
 
 /// A set of integers, perhaps empty. A range takes no more room for being wide.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +73,12 @@ impl Domain {
             Some(values) => Either::Left(values.iter().copied()),
             None => Either::Right(self.min..=self.max),
         }
+    }
+
+    /// The least and greatest of the values times `factor`.
+    pub(crate) fn span(&self, factor: Wide) -> (Wide, Wide) {
+        let (a, b) = (factor * Wide::from(self.min), factor * Wide::from(self.max));
+        (a.min(b), a.max(b))
     }
 
     /// The values that are also in `other`.

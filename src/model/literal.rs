@@ -1,27 +1,13 @@
-//! Variables, and the simplest statements about one.
+//! The simplest statements about a variable.
 
 use std::ops::Not;
 
-use super::Value;
-
-/// An integer variable of a [`Model`](super::Model). A Boolean is one that ranges over 0 and 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct IntVar(u32);
+use super::{IntVar, MAX_MAGNITUDE, Value};
 
 impl IntVar {
-    /// The variable that was made `index`-th, from 0.
-    pub fn from_index(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    /// The variable's place in a full assignment.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
     /// The statement `self == value`.
     pub fn is(self, value: Value) -> Lit {
-        Lit { var: self, test: Test::Is, value }
+        Lit::new(self, Test::Is, value)
     }
 
     /// The statement `self != value`.
@@ -31,12 +17,12 @@ impl IntVar {
 
     /// The statement `self <= value`.
     pub fn at_most(self, value: Value) -> Lit {
-        Lit { var: self, test: Test::AtMost, value }
+        Lit::new(self, Test::AtMost, value)
     }
 
     /// The statement `self >= value`.
     pub fn at_least(self, value: Value) -> Lit {
-        !self.at_most(value - 1)
+        !self.at_most(value.saturating_sub(1))
     }
 }
 
@@ -57,14 +43,20 @@ pub enum Test {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Lit {
     /// The variable compared.
-    pub var: IntVar,
+    pub(crate) var: IntVar,
     /// The comparison.
-    pub test: Test,
+    pub(crate) test: Test,
     /// The constant.
-    pub value: Value,
+    pub(crate) value: Value,
 }
 
 impl Lit {
+    /// All constants beyond the values that a variable can have mean the same, so one that is safe to add stands in.
+    #[inline]
+    fn new(var: IntVar, test: Test, value: Value) -> Self {
+        Self { var, test, value: value.clamp(-MAX_MAGNITUDE - 1, MAX_MAGNITUDE + 1) }
+    }
+
     /// Whether the literal is true when its variable has this value.
     pub fn admits(self, value: Value) -> bool {
         match self.test {

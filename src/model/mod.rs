@@ -14,19 +14,35 @@
 //! assert!(!m.accepts(&[3, 2, 1]));
 //! ```
 
-mod constraint;
+pub(crate) mod constraints;
 pub(crate) mod decompose;
 mod domain;
+mod domains;
+mod expr;
+mod halt;
+mod invalid;
 mod leader;
-mod linear;
 mod literal;
-mod store;
+#[expect(clippy::module_inception, reason = "a file is named for its main type")]
+mod model;
 mod symmetry;
+mod unit;
+mod variable;
 
 pub use crate::search::{Sense, Value};
-pub use constraint::{Constraint, Shifted};
+pub use constraints::all_different::Shifted;
+pub use constraints::linear::{Guarded, Relation, eq, ge, gt, le, lt, ne};
+pub use constraints::*;
 pub use domain::Domain;
-pub use linear::{Expr, Linear, MAX_MAGNITUDE, Relation, eq, ge, gt, le, lt, ne};
-pub use literal::{IntVar, Lit, Test};
-pub use store::{Model, Objective, Role};
+pub(crate) use domains::Domains;
+pub use expr::{Expr, MAX_MAGNITUDE};
+pub use halt::Halt;
+pub(crate) use invalid::Invalid;
+pub use literal::{Lit, Test};
+pub use model::{Model, Objective, Role};
 pub use symmetry::{Pair, Symmetries, Symmetry};
+pub(crate) use unit::{Sums, Unit};
+pub use variable::IntVar;
+
+/// Holds any sum that a valid model's decomposition leads to.
+pub(crate) type Wide = i128;

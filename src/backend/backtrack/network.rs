@@ -13,7 +13,7 @@ use super::propagators::{
     Ordered, Pigeonhole, Product, Propagator, SmallTable, Sum, Table,
 };
 use super::store::{Narrowed, Store};
-use crate::model::{Constraint, IntVar, Linear, Lit, Model, Objective, Relation, Shifted, Value};
+use crate::model::{self, Constraint, IntVar, Linear, Lit, Model, Objective, Relation, Shifted, Value};
 
 /// Propagators that cost more than this wait until the cheaper ones are done.
 const CHEAP: u32 = 8;
@@ -128,13 +128,13 @@ impl Builder {
     fn post(&mut self, constraint: &Constraint) -> Narrowed {
         match *constraint {
             Constraint::Linear(ref linear) => self.linear(linear),
-            Constraint::AtMostOne(ref lits) => self.add(AtMostOne(lits.clone())),
-            Constraint::AllDifferent(ref items) => self.all_different(items),
-            Constraint::Table { ref vars, ref rows } => self.table(vars, rows)?,
-            Constraint::Element { index, ref options, result } => {
+            Constraint::AtMostOne(model::AtMostOne(ref lits)) => self.add(AtMostOne(lits.clone())),
+            Constraint::AllDifferent(model::AllDifferent(ref items)) => self.all_different(items),
+            Constraint::Table(model::Table { ref vars, ref rows }) => self.table(vars, rows)?,
+            Constraint::Element(model::Element { index, ref options, result }) => {
                 self.add(Element { index, options: options.clone(), result });
             }
-            Constraint::Product { left, right, result } => self.add(Product { left, right, result }),
+            Constraint::Product(model::Product { left, right, result }) => self.add(Product { left, right, result }),
         }
         Ok(())
     }

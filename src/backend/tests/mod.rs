@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 
 use super::{Backend, Backtrack, Ilp, Sat, SatSolver};
 use crate::encode::{AmoEncoding, Encoding, IntEncoding, SumEncoding};
-use crate::model::{Constraint, Expr, Model, Role, Sense, Value, eq, ge, le};
+use crate::model::{Expr, Model, Product, Role, Sense, Value, eq, ge, le};
 use crate::search::{Control, Ending, Failure, Flow, Incumbent, Tally, first_answer};
 
 /// Each back end, with the default encoding.
@@ -119,7 +119,7 @@ fn long_multiplication_finds_every_pair_of_factors() {
     let mut model = Model::new();
     let (x, y) = (model.int("x", -66..=-1), model.int("y", 1..=70));
     let product = model.derived(-1 << 30..=1 << 30);
-    model.require(Constraint::Product { left: x, right: y, result: product });
+    model.require(Product { left: x, right: y, result: product });
     model.require(eq(product, -(29 * 37)));
     model.all_different([x, product]);
     for backend in backends() {

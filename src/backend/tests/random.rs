@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::model::{Constraint, Domain, Expr, IntVar, Linear, Lit, Model, Role, Sense, Value, eq, le, ne};
+use crate::model::{
+    AllDifferent, AtMostOne, Constraint, Domain, Element, Expr, IntVar, Lit, Model, Product, Role, Sense, Table, Value,
+    eq, le, ne,
+};
 
 /// The most assignments that brute force tries.
 const MOST_ASSIGNMENTS: u64 = 3000;
@@ -92,26 +95,26 @@ impl Maker {
         vars.iter().map(|&var| factor() * var).sum()
     }
 
-    fn linear(&mut self) -> Linear {
+    fn linear(&mut self) -> Constraint {
         let vars = self.several(self.planted.len() + 1, Self::var);
         let sum = self.sum(&vars);
         let bound = sum.value(&self.planted) + [0, 0, 1, -1][self.rng.usize(..4)];
         let linear = [eq, ne, le, le][self.rng.usize(..4)](sum, bound);
-        if self.rng.u8(..3) == 0 { linear.when(self.lit()) } else { linear }
+        if self.rng.u8(..3) == 0 { linear.when(self.lit()).into() } else { linear.into() }
     }
 
     fn constraint(&mut self) -> Constraint {
         match self.rng.u8(..10) {
-            0 => Constraint::AtMostOne(self.several(9, Self::lit)),
-            1 => Constraint::AllDifferent(self.several(4, |maker| maker.var().shifted(maker.rng.i64(-2..=2) / 2))),
+            0 => AtMostOne(self.several(9, Self::lit)).into(),
+            1 => AllDifferent(self.several(4, |maker| maker.var().shifted(maker.rng.i64(-2..=2) / 2))).into(),
             2 => {
                 let vars = [self.several(2, Self::var), vec![self.var()]].concat();
                 let rows = self.several(30, |maker| vars.iter().map(|&var| maker.value_of(var)).collect_vec());
-                Constraint::Table { rows: rows.concat(), vars }
+                Table { rows: rows.concat(), vars }.into()
             }
-            3 => Constraint::Element { index: self.var(), options: self.several(4, Self::var), result: self.var() },
-            4 => Constraint::Product { left: self.var(), right: self.var(), result: self.var() },
-            _ => self.linear().into(),
+            3 => Element { index: self.var(), options: self.several(4, Self::var), result: self.var() }.into(),
+            4 => Product { left: self.var(), right: self.var(), result: self.var() }.into(),
+            _ => self.linear(),
         }
     }
 

@@ -12,8 +12,9 @@ use super::{Affine, Program, Row, Variable};
 use crate::encode::comparison::{Comparison, open_terms};
 use crate::encode::narrow::narrowed;
 use crate::encode::{Halt, Wide};
-use crate::model::decompose::{Primitives, is_dense, live_rows};
-use crate::model::{Constraint, Domain, IntVar, Linear, Lit, Model, Objective, Relation, Test, Value};
+use crate::model::constraints::all_different::is_dense;
+use crate::model::decompose::Primitives;
+use crate::model::{AllDifferent, Constraint, Domain, IntVar, Linear, Lit, Model, Objective, Relation, Test, Value};
 use crate::search::Control;
 
 /// A range of more values than this gets a column for each only if all-different needs that.
@@ -168,37 +169,33 @@ impl Builder<'_> {
     }
 
     fn constraint(&mut self, constraint: &Constraint) -> Result<(), Halt> {
-        match constraint {
+        if let Constraint::Table(table) = constraint {
             // A mix of the rows is both smaller and tighter than the clauses that say the same.
-            Constraint::Table { vars, rows } => {
-                let rows = live_rows(vars, rows, self);
-                let choice = self.choice(rows.len() as u64)?;
-                let mut columns = vars.iter().enumerate();
-                return columns
-                    .try_for_each(|(at, &var)| self.select(var, choice.clone(), rows.iter().map(|row| row[at])));
-            }
-            Constraint::AllDifferent(items) if is_dense(items.iter().map(|item| self.domain(item.var).size())) => {
-                // A new binary column has an entry here, and two that tie it to its variable.
-                let entries = |var: IntVar| match &self.program.variables[var.index()] {
-                    Variable { domain, one_hot: None, .. } if domain.size() > 2 => 3 * domain.size(),
-                    Variable { domain, .. } => domain.size() - 1,
-                };
-                self.expect(items.iter().map(|item| entries(item.var)).sum())?;
-                for item in items {
-                    if self.domain(item.var).size() > MOST_ONE_HOT {
-                        self.one_hot(item.var)?;
-                    }
+            let rows = table.live_rows(|var| self.domain(var));
+            let choice = self.choice(rows.len() as u64)?;
+            let mut columns = table.vars.iter().enumerate();
+            return columns.try_for_each(|(at, &var)| self.select(var, choice.clone(), rows.iter().map(|row| row[at])));
+        }
+        if let Constraint::AllDifferent(AllDifferent(items)) = constraint
+            && is_dense(items.iter().map(|item| self.domain(item.var).size()))
+        {
+            // A new binary column has an entry here, and two that tie it to its variable.
+            let entries = |var: IntVar| match &self.program.variables[var.index()] {
+                Variable { domain, one_hot: None, .. } if domain.size() > 2 => 3 * domain.size(),
+                Variable { domain, .. } => domain.size() - 1,
+            };
+            self.expect(items.iter().map(|item| entries(item.var)).sum())?;
+            for item in items {
+                if self.domain(item.var).size() > MOST_ONE_HOT {
+                    self.one_hot(item.var)?;
                 }
             }
-            _ => {}
         }
-        constraint.decompose(self)
+        constraint.unit().decompose(self)
     }
 }
 
 impl Primitives for Builder<'_> {
-    type Halt = Halt;
-
     fn domain(&self, var: IntVar) -> &Domain {
         &self.program.variables[var.index()].domain
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::backend::{Backend, Sat, SatSolver};
 use crate::encode::{AmoEncoding, Encoding};
-use crate::model::{Constraint, Model, Shifted};
+use crate::model::{Constraint, Model, Shifted, Sums};
 use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
 
 /// The most pairs of literals that get a clause each, where helper variables could stand in for them.
@@ -19,10 +19,10 @@ fn pairs(model: &Model) -> u64 {
         let literals = sizes.iter().copied().fold(0, u64::saturating_add);
         literals.saturating_mul(literals) / sizes.len().max(1) as u64 / 2
     };
-    let of_constraints = model.constraints().iter().map(|constraint| match constraint {
-        Constraint::AllDifferent(items) => in_group(items),
-        Constraint::AtMostOne(lits) => (lits.len() as u64).saturating_pow(2) / 2,
-        _ => 0,
+    let of_constraints = model.constraints().iter().map(|constraint| match constraint.unit().as_sums() {
+        Some(Sums::Distinct(items)) => in_group(items),
+        Some(Sums::AtMostOne(lits)) => (lits.len() as u64).saturating_pow(2) / 2,
+        Some(Sums::Compared(_)) | None => 0,
     });
     let of_vars = model.vars().map(|var| model.domain(var).size().saturating_pow(2) / 2);
     of_constraints.chain(of_vars).fold(0, u64::saturating_add)

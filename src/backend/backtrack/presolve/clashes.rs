@@ -17,7 +17,7 @@ pub struct Clashes(Vec<(usize, usize, Value)>);
 impl Groups {
     pub fn new(model: &Model) -> Self {
         let items = model.constraints().iter().enumerate().flat_map(|(number, constraint)| {
-            let items = if let Constraint::AllDifferent(items) = constraint { &items[..] } else { &[] };
+            let items = if let Constraint::AllDifferent(items) = constraint { &items.0[..] } else { &[] };
             items.iter().map(move |item| (item.var.index(), (number, item.offset)))
         });
         Self(Lists::new(model.vars().len(), items))

@@ -9,7 +9,9 @@ use itertools::Itertools;
 
 use super::remove_marked;
 use crate::backend::backtrack::propagators::{Combination, DistinctSums, is_tight};
-use crate::model::{Constraint, Domain, Expr, IntVar, Linear, Model, Relation, Role, Shifted, Value, ge, le};
+use crate::model::{
+    AllDifferent, Constraint, Domain, Expr, IntVar, Linear, Model, Relation, Role, Shifted, Value, ge, le,
+};
 
 /// Takes the all-different constraints that can be folded out of `constraints`, with their items' equations, and
 /// returns their items. A variable that is gone is left with one value, which means nothing.
@@ -20,7 +22,7 @@ pub fn fold(model: &Model, constraints: &mut Vec<Cow<Constraint>>, domains: &mut
     let definitions = definitions(model, constraints);
     let (mut folded, mut is_gone, mut limits) = (Vec::new(), vec![false; constraints.len()], Vec::new());
     for (number, constraint) in constraints.iter().enumerate() {
-        let Constraint::AllDifferent(items) = &**constraint else { continue };
+        let Constraint::AllDifferent(AllDifferent(items)) = &**constraint else { continue };
         let definition =
             |item: &Shifted| definitions[item.var.index()].filter(|_| domains[item.var.index()].is_range());
         let read = |item: &Shifted| {

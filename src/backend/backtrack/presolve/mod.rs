@@ -11,12 +11,10 @@ use itertools::Itertools;
 use self::clashes::Groups;
 use super::propagators::Combination;
 use super::store::{Conflict, Narrowed, Store};
-use crate::model::{Constraint, Domain, IntVar, Linear, Model, Relation, Test, Value};
+use crate::model::{Constraint, Domain, Domains, Model, Table, Test, Value};
 
 /// No domain that spans more values than this has a bitset.
 const WIDEST_BITSET: Value = 1 << 16;
-/// The variables of a short equation have bitsets if none has more values than this.
-const SMALL_SUM: u64 = 1024;
 /// The bits that all many-word domains together may take.
 const BITSET_BUDGET: Value = 1 << 29;
 
@@ -54,47 +52,30 @@ fn remove_marked(constraints: &mut Vec<Cow<Constraint>>, is_marked: Vec<bool>) {
 
 /// The same constraint, less the rows of a table that break an all-different constraint.
 fn without_clashes<'a>(constraint: &'a Constraint, groups: &Groups) -> Cow<'a, Constraint> {
-    if let Constraint::Table { vars, rows } = constraint
+    if let Constraint::Table(Table { vars, rows }) = constraint
         && let clashes = groups.clashes(vars)
         && !clashes.is_empty()
     {
         let rows = rows.chunks(vars.len()).filter(|row| clashes.allow(row)).flatten().copied().collect();
-        return Cow::Owned(Constraint::Table { vars: vars.clone(), rows });
+        return Cow::Owned(Table { vars: vars.clone(), rows }.into());
     }
     Cow::Borrowed(constraint)
 }
 
-/// The model's domains, cut down to the indices of arrays and the ranges of tables.
+/// The model's domains, cut down to the indices of arrays, the columns of tables and the like.
 fn first_domains(model: &Model, constraints: &[Cow<Constraint>]) -> Narrowed<Vec<Domain>> {
-    let mut domains = model.vars().map(|var| model.domain(var).clone()).collect_vec();
-    let mut narrow = |var: IntVar, domain: Domain| domains[var.index()] = domains[var.index()].intersection(&domain);
-    for constraint in constraints {
-        match &**constraint {
-            Constraint::Element { index, options, .. } => narrow(*index, (0..options.len() as Value).into()),
-            Constraint::Table { vars, rows } => {
-                for (place, &var) in vars.iter().enumerate() {
-                    let column = rows.chunks(vars.len()).map(|row| row[place]);
-                    let (min, max) = column.minmax().into_option().ok_or(Conflict)?;
-                    narrow(var, (min..=max).into());
-                }
-            }
-            _ => {}
-        }
-    }
-    if domains.iter().any(Domain::is_empty) { Err(Conflict) } else { Ok(domains) }
+    let mut domains = Domains::new(model, 0);
+    // The propagators of sums do the same at once, and `fold` wants their variables as they were made.
+    let others = constraints.iter().filter(|constraint| !matches!(***constraint, Constraint::Linear(_)));
+    others.for_each(|constraint| constraint.unit().narrow(&mut domains));
+    if domains.is_wiped_out { Err(Conflict) } else { Ok(domains.all) }
 }
 
 /// Whether each variable can lose values from the middle of its domain.
 fn wanting_holes(model: &Model, constraints: &[Cow<Constraint>], domains: &[Domain]) -> Vec<bool> {
-    let makes_holes = |constraint: &Constraint| match constraint {
-        Constraint::Linear(Linear { relation: Relation::Equal, sum, .. }) => {
-            sum.terms().len() <= 3 && sum.terms().iter().all(|term| domains[term.1.index()].size() <= SMALL_SUM)
-        }
-        Constraint::Linear(Linear { relation: Relation::AtMost, .. }) | Constraint::Product { .. } => false,
-        _ => true,
-    };
     let mut wanting = domains.iter().map(|domain| !domain.is_range()).collect_vec();
-    let constrained = constraints.iter().filter(|constraint| makes_holes(constraint)).flat_map(|found| found.vars());
+    let constrained =
+        constraints.iter().filter(|constraint| constraint.unit().makes_holes(domains)).flat_map(|found| found.vars());
     let compared = model.clauses().flatten().filter(|lit| matches!(lit.test, Test::Is | Test::IsNot));
     constrained.chain(compared.map(|lit| lit.var)).for_each(|var| wanting[var.index()] = true);
     wanting

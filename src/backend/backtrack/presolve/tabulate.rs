@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::clashes::Groups;
 use super::remove_marked;
 use crate::backend::backtrack::store::{Conflict, Narrowed};
-use crate::model::{Constraint, Domain, Expr, IntVar, Linear, Model, Relation, Value};
+use crate::model::{Constraint, Domain, Expr, IntVar, Linear, Model, Relation, Table, Value};
 
 /// The most variables in one system.
 const MOST_VARS: usize = 6;
@@ -55,7 +55,7 @@ pub fn tabulate(
             domains[var.index()] = rows.chunks(system.vars.len()).map(|row| row[place]).collect();
         }
         system.equations[1..].iter().for_each(|&(number, _)| is_gone[number] = true);
-        constraints[system.equations[0].0] = Cow::Owned(Constraint::Table { vars: system.vars, rows });
+        constraints[system.equations[0].0] = Cow::Owned(Table { vars: system.vars, rows }.into());
     }
     remove_marked(constraints, is_gone);
     Ok(())

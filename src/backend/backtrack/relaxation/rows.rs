@@ -3,16 +3,14 @@
 use itertools::Itertools;
 
 use crate::backend::backtrack::store::Store;
-use crate::model::{Constraint, Expr, Linear, Lit, Model, Relation, Value, ge, le};
+use crate::model::{Expr, Linear, Lit, Model, Relation, Sums, Value, ge, le};
 
 /// The model's unguarded comparisons, and its clauses and at-most-one constraints over two-valued variables.
 pub fn rows<'a>(model: &'a Model, store: &'a Store) -> impl Iterator<Item = Linear> + 'a {
-    let constraints = model.constraints().iter().filter_map(|constraint| match constraint {
-        Constraint::Linear(linear @ Linear { guard: None, relation: Relation::Equal | Relation::AtMost, .. }) => {
-            Some(Linear { sum: linear.sum.clone().simplified(), ..linear.clone() })
-        }
-        Constraint::AtMostOne(lits) => Some(le(number_true(lits, store)?, 1)),
-        _ => None,
+    let constraints = model.constraints().iter().filter_map(|constraint| match constraint.unit().as_sums()? {
+        Sums::Compared(linear) => (linear.relation != Relation::NotEqual).then(|| linear.clone()),
+        Sums::AtMostOne(lits) => Some(le(number_true(lits, store)?, 1)),
+        Sums::Distinct(_) => None,
     });
     let clauses = model.clauses().filter_map(|clause| Some(ge(number_true(clause, store)?, 1)));
     constraints.chain(clauses).filter(|row| row.sum.terms().len() > 1 && model.bounds(&row.sum).is_some())

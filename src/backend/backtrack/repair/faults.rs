@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::backend::backtrack::lists::Lists;
 use crate::backend::backtrack::store::Store;
-use crate::model::{Constraint, IntVar, Linear, MAX_MAGNITUDE, Model, Relation, Shifted, Value};
+use crate::model::{IntVar, Linear, MAX_MAGNITUDE, Model, Relation, Shifted, Sums, Value};
 
 /// The most values that all the all-different constraints together may span.
 const MOST_SEATS: usize = 1 << 20;
@@ -83,11 +83,11 @@ impl<'a> Faults<'a> {
         let mut rows = vec![Row::new(Source::Sum(cost), first_cost - MAX_MAGNITUDE, Relation::AtMost)];
         let (mut seats, mut room) = (Vec::new(), MOST_SEATS);
         for constraint in model.constraints() {
-            match constraint {
-                Constraint::Linear(Linear { sum, relation, guard: None }) => {
+            match constraint.unit().as_sums()? {
+                Sums::Compared(Linear { sum, relation, .. }) => {
                     rows.push(Row::new(Source::Sum(sum.terms()), sum.value(&values), *relation));
                 }
-                Constraint::AllDifferent(items) => {
+                Sums::Distinct(items) => {
                     let ends = items
                         .iter()
                         .flat_map(|item| [store.min(item.var), store.max(item.var)].map(|end| end + item.offset));
@@ -96,7 +96,7 @@ impl<'a> Faults<'a> {
                     seats.extend(items.iter().map(|item| (item.var.index(), rows.len() as Value + item.offset - min)));
                     rows.extend((min..=max).map(|value| Row::new(Source::Seat(items, value), -1, Relation::AtMost)));
                 }
-                _ => return None,
+                Sums::AtMostOne(_) => return None,
             }
         }
         for &(var, base) in &seats {

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 
 use super::{Backtrack, Paced, cubes, narrowed};
 use crate::backend::Backend;
-use crate::model::{Constraint, Expr, Model, Role, Sense, Value, eq, le, lt};
+use crate::model::{Expr, Model, Role, Sense, Table, Value, eq, le, lt};
 use crate::search::{Control, Ending, Flow, Incumbent, Stat, Tally, first_answer};
 
 fn queens(size: Value) -> Model {
@@ -135,7 +135,7 @@ fn a_table_may_hold_values_too_far_apart_for_a_bitset() {
     let mut model = Model::new();
     let vars = ["x", "y"].map(|name| model.int(name, -(1 << 40)..=1 << 40));
     let rows = [[-5, 1 << 39], [7, 7], [1 << 30, -3]];
-    model.require(Constraint::Table { vars: vars.into(), rows: rows.concat() });
+    model.require(Table { vars: vars.into(), rows: rows.concat() });
     assert_eq!(answers(&model, 1), rows);
 }
 

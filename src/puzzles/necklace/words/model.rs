@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::puzzle::Words;
-use crate::model::{Constraint, Domain, Model};
+use crate::model::{Domain, Model, Table};
 use crate::puzzles::necklace::alphabet::moved;
 use crate::puzzles::necklace::{MAX_MODEL_SIZE, too_large};
 use crate::search::{Failure, Value};
@@ -25,7 +25,7 @@ pub(super) fn model(puzzle: &Words) -> Result<Model, Failure> {
     let coupled: Domain = rows.iter().copied().collect();
     let words = (1..=puzzle.group).map(|number| model.int(format!("word{number}"), coupled.clone())).collect_vec();
     for neighbours in words.windows(2) {
-        model.require(Constraint::Table { vars: neighbours.to_vec(), rows: rows.clone() });
+        model.require(Table { vars: neighbours.to_vec(), rows: rows.clone() });
     }
     Ok(model)
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::comparison::{Simplest, as_flag, decided, linear, simplest, span};
 use super::tabulate::{Table, Tabulator};
-use crate::model::{Constraint, Domain, Expr, IntVar, Linear, Lit, Model, Shifted, Test, Value, eq};
+use crate::model::{self, Domain, Expr, IntVar, Linear, Lit, Model, Shifted, Test, Value, eq};
 
 /// The most values that are listed one by one in order to leave some out.
 const MAX_LISTED: u64 = 4096;
@@ -168,7 +168,7 @@ impl Builder {
         }
         let combinations = vars.iter().map(|&var| self.model.domain(var).size()).fold(1, u64::saturating_mul);
         if !rows.is_empty() && ((rows.len() / vars.len()) as u64) < combinations {
-            self.model.require(Constraint::Table { vars, rows });
+            self.model.require(model::Table { vars, rows });
         }
     }
 }

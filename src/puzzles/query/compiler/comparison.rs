@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use crate::model::{Expr, IntVar, Linear, Lit, MAX_MAGNITUDE, Model, Relation, Test, Value, eq, gt, le, ne};
+use crate::model::{Expr, IntVar, Linear, Lit, MAX_MAGNITUDE, Model, Relation, Test, Unit, Value, eq, gt, le, ne};
 
 /// A comparison, as simple as it can be made.
 pub enum Simplest {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::builder::{Builder, as_variable};
 use super::comparison::span;
 use super::gate::{Gate, Op};
-use crate::model::{Constraint, Domain, Expr, IntVar, Value, eq, ge, gt, le, lt, ne};
+use crate::model::{Domain, Element, Expr, IntVar, Product, Value, eq, ge, gt, le, lt, ne};
 
 /// The most unused options that are put before a list so that an unknown can index it directly.
 const MAX_PADDING: Value = 64;
@@ -79,7 +79,7 @@ impl Builder {
 
     fn multiply(&mut self, left: &Expr, right: &Expr, result: IntVar) {
         let (left, right) = (self.variable(left), self.variable(right));
-        self.model.require(Constraint::Product { left, right, result });
+        self.model.require(Product { left, right, result });
     }
 
     fn greatest(&mut self, result: Expr, options: &[Expr]) {
@@ -133,6 +133,6 @@ impl Builder {
         self.restrict(index, (padding..padding + options.len() as Value).into());
         let options =
             repeat_n(&options[0], padding as usize).chain(options).map(|option| self.variable(option)).collect();
-        self.model.require(Constraint::Element { index, options, result });
+        self.model.require(Element { index, options, result });
     }
 }

@@ -9,9 +9,8 @@ use crate::puzzle::Puzzle;
 fn all_different_sizes(text: &str) -> Vec<usize> {
     let model = program(text).model().unwrap();
     assert_eq!((model.vars().len(), model.clauses().len()), (model.answer_vars().len(), 0));
-    let size = |constraint: &Constraint| match constraint {
-        Constraint::AllDifferent(items) => items.len(),
-        other => panic!("{other:?}"),
+    let size = |constraint: &Constraint| {
+        if let Constraint::AllDifferent(items) = constraint { items.0.len() } else { panic!("{constraint:?}") }
     };
     model.constraints().iter().map(size).collect()
 }

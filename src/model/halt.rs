@@ -19,7 +19,7 @@ pub enum Halt {
 }
 
 impl Halt {
-    pub(super) fn too_large(limit: u64, what: &str) -> Self {
+    pub(crate) fn too_large(limit: u64, what: &str) -> Self {
         let millions = limit / 1_000_000;
         Failure::Refused(format!("the encoding would pass the limit of {millions} million {what}")).into()
     }

@@ -1,9 +1,9 @@
-//! Weighted sums of variables, written with ordinary operators, and comparisons between them.
+//! Weighted sums of variables, written with ordinary operators.
 
 use std::iter::Sum;
-use std::ops::{Add, Mul, Neg, Not, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
-use super::{IntVar, Lit, Value};
+use super::{IntVar, Value};
 
 /// No value, and no sum of the sizes of a constraint's terms, may pass this. Solvers can then
 /// add two such numbers in 64 bits without checking.
@@ -146,90 +146,4 @@ impl<T: Into<Expr>> Sum<T> for Expr {
     fn sum<I: Iterator<Item = T>>(items: I) -> Self {
         items.fold(Self::default(), Add::add)
     }
-}
-
-/// How a sum compares with zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Relation {
-    /// `sum == 0`
-    Equal,
-    /// `sum != 0`
-    NotEqual,
-    /// `sum <= 0`
-    AtMost,
-}
-
-/// A comparison of a simplified sum with zero. `!` negates the comparison and keeps the guard.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Linear {
-    /// The left side minus the right side.
-    pub sum: Expr,
-    /// The comparison with zero.
-    pub relation: Relation,
-    /// If given, the comparison need hold only when this literal does.
-    pub guard: Option<Lit>,
-}
-
-impl Linear {
-    fn new(sum: Expr, relation: Relation) -> Self {
-        Self { sum: sum.simplified(), relation, guard: None }
-    }
-
-    /// The same comparison, required only when `guard` holds.
-    pub fn when(self, guard: Lit) -> Self {
-        Self { guard: Some(guard), ..self }
-    }
-
-    /// Whether a full assignment satisfies it.
-    pub fn holds(&self, assignment: &[Value]) -> bool {
-        let sum = self.sum.value(assignment);
-        let compares = match self.relation {
-            Relation::Equal => sum == 0,
-            Relation::NotEqual => sum != 0,
-            Relation::AtMost => sum <= 0,
-        };
-        compares || self.guard.is_some_and(|guard| !guard.holds(assignment))
-    }
-}
-
-impl Not for Linear {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        match self.relation {
-            Relation::Equal => Self { relation: Relation::NotEqual, ..self },
-            Relation::NotEqual => Self { relation: Relation::Equal, ..self },
-            Relation::AtMost => Self { sum: -self.sum + 1, ..self },
-        }
-    }
-}
-
-/// `left == right`
-pub fn eq(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
-    Linear::new(left.into() - right, Relation::Equal)
-}
-
-/// `left != right`
-pub fn ne(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
-    !eq(left, right)
-}
-
-/// `left <= right`
-pub fn le(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
-    Linear::new(left.into() - right, Relation::AtMost)
-}
-
-/// `left >= right`
-pub fn ge(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
-    le(right, left)
-}
-
-/// `left < right`
-pub fn lt(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
-    !ge(left, right)
-}
-
-/// `left > right`
-pub fn gt(left: impl Into<Expr>, right: impl Into<Expr>) -> Linear {
-    !le(left, right)
 }

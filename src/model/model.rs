@@ -1,6 +1,10 @@
 //! The model itself: its variables, clauses, constraints and objective.
 
-use super::{Constraint, Domain, Expr, IntVar, Linear, Lit, MAX_MAGNITUDE, Sense, Shifted, Value, eq, ge, le};
+use std::sync::OnceLock;
+
+use super::variable::Mark;
+use super::{AllDifferent, AtMostOne, Constraint, Domain, Expr, IntVar, Invalid, Linear, Lit};
+use super::{MAX_MAGNITUDE, Sense, Shifted, Value, eq, ge, le};
 use crate::search::Failure;
 
 /// What a variable has to do with the answer.
@@ -46,6 +50,11 @@ pub struct Model {
     clause_ends: Vec<usize>,
     constraints: Vec<Constraint>,
     objective: Option<Objective>,
+    mark: Mark,
+    /// The first mistake that was seen as the model was written.
+    mistake: Option<Invalid>,
+    /// What a look at the variables, constraints and objective found. Whatever changes those must clear it.
+    verdict: OnceLock<Result<(), Invalid>>,
 }
 
 /// Making variables.
@@ -57,7 +66,8 @@ impl Model {
 
     /// A new variable without a name.
     pub fn var(&mut self, role: Role, domain: impl Into<Domain>) -> IntVar {
-        let var = IntVar::from_index(self.domains.len());
+        let var = IntVar::marked(self.domains.len(), self.mark);
+        self.verdict.take();
         self.domains.push(domain.into());
         self.roles.push(role);
         if role == Role::Answer {
@@ -93,7 +103,7 @@ impl Model {
 
     /// A variable that is 1 when `lit` holds and 0 when it does not.
     pub fn indicator(&mut self, lit: Lit) -> IntVar {
-        if *self.domain(lit.var) == Domain::from(0..=1) && lit.admits(1) && !lit.admits(0) {
+        if self.owns(lit.var) && *self.domain(lit.var) == Domain::from(0..=1) && lit.admits(1) && !lit.admits(0) {
             return lit.var;
         }
         let flag = self.var(self.role_over([lit.var]), 0..=1);
@@ -102,7 +112,7 @@ impl Model {
         flag
     }
 
-    /// A literal that holds exactly when the unguarded `comparison` does.
+    /// A literal that holds exactly when `comparison` does.
     pub fn reify(&mut self, comparison: Linear) -> Lit {
         let role = self.role_over(comparison.sum.terms().iter().map(|&(_, var)| var));
         let holds = self.var(role, 0..=1).is(1);
@@ -113,7 +123,11 @@ impl Model {
 
     /// The role of a variable that is a function of `inputs`.
     fn role_over(&self, inputs: impl IntoIterator<Item = IntVar>) -> Role {
-        if inputs.into_iter().any(|var| self.role(var) == Role::Hidden) { Role::Hidden } else { Role::Derived }
+        if inputs.into_iter().any(|var| self.roles.get(var.index()) == Some(&Role::Hidden)) {
+            Role::Hidden
+        } else {
+            Role::Derived
+        }
     }
 }
 
@@ -121,37 +135,46 @@ impl Model {
 impl Model {
     /// Requires a constraint, such as `eq(4 * a, b)`.
     pub fn require(&mut self, constraint: impl Into<Constraint>) {
+        self.verdict.take();
         self.constraints.push(constraint.into());
     }
 
     /// Requires at least one of the literals. With none, the model has no solution.
     pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        let start = self.clause_lits.len();
         self.clause_lits.extend(lits);
+        self.record(Invalid::Foreign.unless(self.clause_lits[start..].iter().all(|lit| self.owns(lit.var))));
         self.clause_ends.push(self.clause_lits.len());
     }
 
     /// Allows at most one of the literals.
     pub fn at_most_one(&mut self, lits: impl IntoIterator<Item = Lit>) {
-        self.require(Constraint::AtMostOne(lits.into_iter().collect()));
+        self.require(AtMostOne(lits.into_iter().collect()));
     }
 
     /// Requires that no two of the items are equal.
     pub fn all_different(&mut self, items: impl IntoIterator<Item = impl Into<Shifted>>) {
-        self.require(Constraint::AllDifferent(items.into_iter().map(Into::into).collect()));
+        self.require(AllDifferent(items.into_iter().map(Into::into).collect()));
     }
 
     /// Removes the variable's values that are not in `domain`.
     pub fn restrict(&mut self, var: IntVar, domain: impl Into<Domain>) {
+        if !self.owns(var) {
+            return self.record(Err(Invalid::Foreign));
+        }
+        self.verdict.take();
         self.domains[var.index()] = self.domain(var).intersection(&domain.into());
     }
 
     /// Asks for the least or greatest `sum`.
     pub fn optimize(&mut self, sense: Sense, sum: impl Into<Expr>) {
+        self.verdict.take();
         self.objective = Some(Objective { sense, sum: sum.into().simplified() });
     }
 
     /// Removes the objective and returns it.
     pub fn take_objective(&mut self) -> Option<Objective> {
+        self.verdict.take();
         self.objective.take()
     }
 
@@ -163,7 +186,13 @@ impl Model {
 
     /// Removes the constraints other than clauses and returns them, for a pass that rewrites them.
     pub fn take_constraints(&mut self) -> Vec<Constraint> {
+        self.verdict.take();
         std::mem::take(&mut self.constraints)
+    }
+
+    /// Keeps a mistake for [`Self::validate`] to report.
+    pub(super) fn record(&mut self, checked: Result<(), Invalid>) {
+        self.mistake = self.mistake.or(checked.err());
     }
 }
 
@@ -171,7 +200,8 @@ impl Model {
 impl Model {
     /// Every variable, in the order made.
     pub fn vars(&self) -> impl ExactSizeIterator<Item = IntVar> + Clone + use<> {
-        (0..self.domains.len()).map(IntVar::from_index)
+        let mark = self.mark;
+        (0..self.domains.len()).map(move |index| IntVar::marked(index, mark))
     }
 
     /// The answer variables, in the order of an answer.
@@ -217,7 +247,7 @@ impl Model {
         let (mut min, mut max) = (sum.constant(), sum.constant());
         let mut magnitude = sum.constant().checked_abs()?;
         for &(coefficient, var) in sum.terms() {
-            let domain = self.domain(var);
+            let domain = self.domains.get(var.index()).filter(|_| self.owns(var))?;
             let (low, high) = (coefficient.checked_mul(domain.min())?, coefficient.checked_mul(domain.max())?);
             magnitude =
                 magnitude.checked_add(low.checked_abs()?.max(high.checked_abs()?).max(coefficient.checked_abs()?))?;
@@ -226,30 +256,32 @@ impl Model {
         (magnitude <= MAX_MAGNITUDE && !sum.overflowed()).then_some((min, max))
     }
 
-    /// Refuses a model whose arithmetic could pass [`MAX_MAGNITUDE`]. Back ends take only models that pass.
+    /// Refuses a model that has a malformed constraint, a variable of another model, or arithmetic that could pass
+    /// [`MAX_MAGNITUDE`]. Every back end asks this first, and the verdict is kept until the model changes.
     pub fn validate(&self) -> Result<(), Failure> {
-        let small = |value: Value| value.unsigned_abs() <= MAX_MAGNITUDE.unsigned_abs();
-        let reach = |var: &IntVar| self.domain(*var).min().abs().max(self.domain(*var).max().abs());
-        let exact = self.domains.iter().all(|domain| small(domain.min()) && small(domain.max()))
-            && self.objective.iter().all(|objective| self.bounds(&objective.sum).is_some())
-            && self.constraints.iter().all(|constraint| match constraint {
-                Constraint::Linear(linear) => self.bounds(&linear.sum).is_some(),
-                Constraint::AllDifferent(items) => {
-                    items.iter().all(|item| self.bounds(&(item.var + item.offset)).is_some())
-                }
-                Constraint::Product { left, right, .. } => small(reach(left).saturating_mul(reach(right))),
-                Constraint::AtMostOne(_) | Constraint::Table { .. } | Constraint::Element { .. } => true,
-            });
-        if exact {
-            Ok(())
-        } else {
-            Err(Failure::Refused("the arithmetic could pass 2^61, the limit for exact results".into()))
-        }
+        Ok(self.mistake.map_or_else(|| *self.verdict.get_or_init(|| self.examine()), Err)?)
     }
 
-    /// Whether a value for every variable satisfies the whole model.
+    fn examine(&self) -> Result<(), Invalid> {
+        self.domains.iter().flat_map(|domain| [domain.min(), domain.max()]).try_for_each(Invalid::unless_small)?;
+        for constraint in &self.constraints {
+            Invalid::Foreign.unless(constraint.vars().into_iter().all(|var| self.owns(var)))?;
+            constraint.unit().validate(self)?;
+        }
+        let Some(Objective { sum, .. }) = &self.objective else { return Ok(()) };
+        Invalid::Foreign.unless(sum.terms().iter().all(|&(_, var)| self.owns(var)))?;
+        Invalid::HiddenObjective.unless(sum.terms().iter().all(|&(_, var)| self.role(var) != Role::Hidden))?;
+        Invalid::Overflow.unless(self.bounds(sum).is_some())
+    }
+
+    fn owns(&self, var: IntVar) -> bool {
+        var.index() < self.domains.len() && var.may_belong_to(self.mark)
+    }
+
+    /// Whether a value for every variable satisfies the whole model. Nothing satisfies one that is not valid.
     pub fn accepts(&self, assignment: &[Value]) -> bool {
-        assignment.len() == self.domains.len()
+        self.validate().is_ok()
+            && assignment.len() == self.domains.len()
             && self.domains.iter().zip(assignment).all(|(domain, &value)| domain.contains(value))
             && self.clauses().all(|clause| clause.iter().any(|lit| lit.holds(assignment)))
             && self.constraints.iter().all(|constraint| constraint.holds(assignment))

@@ -1,0 +1,65 @@
+//! The constraints other than clauses. Each is a folder, whose type is a [`Unit`] and is named in the list below.
+
+pub(crate) mod all_different;
+pub(crate) mod at_most_one;
+pub(crate) mod element;
+pub(crate) mod linear;
+pub(crate) mod product;
+pub(crate) mod table;
+
+use super::{IntVar, Unit, Value};
+
+macro_rules! constraints {
+    ($($folder:ident::$name:ident,)*) => {
+        $(pub use $folder::$name;)*
+
+        /// A condition on variables. Any of them may name one variable more than once, or none at all.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub enum Constraint {
+            $(#[doc = concat!("See [`", stringify!($name), "`].")] $name($name),)*
+        }
+
+        /// `dispatch!(constraint, unit => …)` evaluates the expression with `unit` as the constraint's own type.
+        macro_rules! dispatch {
+            ($constraint:expr, $unit:ident => $body:expr) => {
+                match $constraint {
+                    $($crate::model::Constraint::$name($unit) => $body,)*
+                }
+            };
+        }
+        #[allow(unused_imports)]
+        pub(crate) use dispatch;
+
+        $(impl From<$name> for Constraint {
+            fn from(unit: $name) -> Self {
+                Self::$name(unit)
+            }
+        })*
+    };
+}
+
+constraints! {
+    all_different::AllDifferent,
+    at_most_one::AtMostOne,
+    element::Element,
+    linear::Linear,
+    product::Product,
+    table::Table,
+}
+
+impl Constraint {
+    /// All that is known of the constraint.
+    pub(crate) fn unit(&self) -> &dyn Unit {
+        dispatch!(self, unit => unit)
+    }
+
+    /// Whether a full assignment satisfies the constraint, which must be part of a valid model.
+    pub fn holds(&self, assignment: &[Value]) -> bool {
+        self.unit().holds(assignment)
+    }
+
+    /// The variables that the constraint names, with any repeats.
+    pub fn vars(&self) -> Vec<IntVar> {
+        self.unit().vars()
+    }
+}
