@@ -86,6 +86,7 @@ enum Command {
 
 impl Command {
     fn run(self, session: &Session) -> Result<Exit, Error> {
+        crate::search::Vectors::chosen()?;
         match self {
             Self::Solve(args) => args.run(session),
             Self::Count(args) => args.run(session),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Monitor, Shard, memory};
+use super::{Monitor, Shard, Vectors, memory};
 
 /// Less than this fits in the margin of the memory budget, so it is granted without a look.
 const SMALL_BYTES: usize = 8 << 20;
@@ -20,6 +20,7 @@ pub struct Control {
     most_bytes: usize,
     seed: u64,
     shard: Shard,
+    vectors: Vectors,
     monitor: Arc<Monitor>,
 }
 
@@ -46,6 +47,8 @@ impl Default for Control {
             most_bytes: usize::MAX,
             seed: 0,
             shard: Shard::WHOLE,
+            // The command line refuses a wrong choice. Here it can cost only speed.
+            vectors: Vectors::chosen().unwrap_or_else(|_| Vectors::available()[0]),
             monitor: Arc::default(),
         }
     }
@@ -99,6 +102,12 @@ impl Control {
         Self { shard, ..self.clone() }
     }
 
+    /// Runs the vector kernels on this instruction set.
+    #[cfg(test)]
+    pub(crate) fn with_vectors(&self, vectors: Vectors) -> Self {
+        Self { vectors, ..self.clone() }
+    }
+
     /// Reports to a new monitor, so that a side search leaves no trace in this one's.
     pub fn with_own_monitor(&self) -> Self {
         Self { monitor: Arc::default(), ..self.clone() }
@@ -138,6 +147,11 @@ impl Control {
     /// The share of the search to do.
     pub fn shard(&self) -> Shard {
         self.shard
+    }
+
+    /// The instruction set of the vector kernels.
+    pub(crate) fn vectors(&self) -> Vectors {
+        self.vectors
     }
 
     /// Where progress, statistics and notes go.

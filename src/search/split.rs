@@ -1,60 +1,58 @@
-//! Spreading work over threads and shards.
+//! Cutting a search tree into parts for threads and shards.
 
-use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::{Control, Ending};
 
-/// Runs `work(0)` to `work(threads - 1)` at once, the first on this thread, and gathers the results.
-pub fn on_each_thread<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    thread::scope(|scope| {
-        let work = &work;
-        let others: Vec<_> = (1..threads).map(|index| scope.spawn(move || work(index))).collect();
-        let first = work(0);
-        let others = others.into_iter().map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        std::iter::once(first).chain(others).collect()
-    })
-}
-
-/// Searches those of the parts `0..parts` that belong to the control's shard, on all its threads.
+/// Replaces the largest node by its children until there are `wanted` nodes, and gives them from the largest down.
 ///
-/// Each thread keeps one state from `new_state`, and the states are returned. A part that ends other
-/// than exhausted cancels the control that `search` is given. Shards agree only if the numbering of
-/// the parts depends on nothing but the instance and the number of shards.
-pub fn for_each_part<S: Send>(
+/// In that order threads finish together, and neighbours, which go to different shards, are alike. Of two nodes of
+/// one size the older comes first, so equal sizes make it breadth first, and the result never depends on the machine.
+/// A node of no size is not cut. `branch` pushes a node's children, or ends the whole search.
+pub(crate) fn split<N, S: Ord>(
     control: &Control,
-    parts: usize,
-    new_state: impl Fn() -> S + Sync,
-    search: impl Fn(&mut S, usize, &Control) -> Ending + Sync,
-) -> (Vec<S>, Ending) {
-    let team = control.child();
-    let next = AtomicUsize::new(0);
-    control.monitor().begin(parts.div_ceil(control.shard().total()) as u64);
-    let results = on_each_thread(control.threads().min(parts), |_| {
-        let mut state = new_state();
-        loop {
-            let part = next.fetch_add(1, Relaxed);
-            if part >= parts {
-                return (state, Ending::Exhausted);
-            }
-            if !control.shard().owns(part) {
-                continue;
-            }
-            let ending = if team.stopped() { Ending::Stopped } else { search(&mut state, part, &team) };
-            if ending != Ending::Exhausted {
-                team.cancel();
-                return (state, ending);
-            }
-            control.monitor().advance(1);
+    roots: Vec<N>,
+    wanted: usize,
+    size: impl Fn(&N) -> Option<S>,
+    mut branch: impl FnMut(N, &mut Vec<N>) -> Result<(), Ending>,
+) -> Result<Vec<N>, Ending> {
+    let (mut frontier, mut nodes, mut children) = (BinaryHeap::new(), Vec::new(), roots);
+    loop {
+        for child in children.drain(..) {
+            frontier.push((size(&child), Reverse(nodes.len())));
+            nodes.push(Some(child));
         }
-    });
-    let ending = results.iter().fold(Ending::Exhausted, |whole, (_, ending)| whole.max(*ending));
-    (results.into_iter().map(|(state, _)| state).collect(), ending)
+        let mut take = |Reverse(number): Reverse<usize>| nodes[number].take().expect("a node is in the frontier once");
+        match frontier.peek() {
+            _ if control.stopped() => return Err(Ending::Stopped),
+            Some(&(Some(_), largest)) if frontier.len() < wanted => {
+                frontier.pop();
+                branch(take(largest), &mut children)?;
+            }
+            _ => return Ok(frontier.into_sorted_vec().into_iter().rev().map(|(_, number)| take(number)).collect()),
+        }
+    }
 }
 
-/// Locks a mutex that threads share. A thread's panic reaches its parent anyway, so poisoning is ignored.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn the_parts_cover_the_tree_once_and_come_largest_first(leaves in 1..500_usize, wanted in 1..100_usize) {
+        let size = |range: &std::ops::Range<usize>| Some(range.len()).filter(|&length| length > 1);
+        let parts = split(&Control::default(), vec![0..leaves; 1], wanted, size, |range, children| {
+            let cut = range.start + range.len().div_ceil(3);
+            children.extend([range.start..cut, cut..range.end]);
+            Ok(())
+        });
+        let parts = parts.unwrap();
+        assert!(parts.len() == wanted.min(leaves) && parts.is_sorted_by_key(|part| Reverse(part.len())));
+        assert!(itertools::sorted(parts.into_iter().flatten()).eq(0..leaves));
+    }
 }

@@ -102,8 +102,7 @@ fn the_picture_marks_attacks_only_on_a_wrong_board() {
 
 #[test]
 fn the_vector_unit_can_be_named() {
-    let run = |unit| command(&["count", "queens", "size=8", "-s"]).env("GORDIAN_VECTORS", unit).output().unwrap();
-    let scalar = run("scalar");
-    assert!(String::from_utf8([scalar.stdout, scalar.stderr].concat()).unwrap().contains("scalar"));
+    let run = |unit| command(&["count", "queens", "size=8"]).env("GORDIAN_VECTORS", unit).output().unwrap();
+    assert!(String::from_utf8(run("scalar").stdout).unwrap().starts_with("92"));
     assert_eq!(run("mmx").status.code(), Some(2));
 }

@@ -1,11 +1,9 @@
 //! Cutting a model's answers into parts for different machines.
 
-use std::collections::VecDeque;
-
 use super::network::Network;
 use super::state::State;
 use crate::model::{Lit, Model, Role};
-use crate::search::Control;
+use crate::search::{Control, split};
 
 /// Splits the answers into disjoint conjunctions of literals on variables that are not hidden. Between them they hold
 /// every answer. There are `at_least` of them, or fewer if propagation leaves no more, and they depend on nothing else.
@@ -13,19 +11,18 @@ pub(crate) fn cubes(model: &Model, at_least: usize) -> Vec<Vec<Lit>> {
     let control = Control::default();
     let Ok((network, store)) = Network::new(model, None) else { return Vec::new() };
     let Ok(mut state) = State::new(&network, store, &control, |_| true) else { return Vec::new() };
-    let (mut whole, mut pending) = (Vec::new(), VecDeque::from([Vec::new()]));
-    while whole.len() + pending.len() < at_least
-        && let Some(cube) = pending.pop_front()
-    {
+    // A node is a cube, and whether an answer variable may still be open in it.
+    let size = |&(_, is_open): &(Vec<Lit>, bool)| is_open.then_some(());
+    let cubes = split(&control, vec![(Vec::new(), true)], at_least, size, |(cube, _), children| {
         state.push_level();
         if cube.iter().all(|&lit| state.store.enforce(lit).is_ok()) && state.propagate(&control).is_ok() {
             match halve(&state) {
-                None => whole.push(cube),
+                None => children.push((cube, false)),
                 Some(lower) => {
                     for half in [lower, !lower] {
                         state.push_level();
                         if state.assume(half, &control).is_ok() {
-                            pending.push_back([&cube[..], &[half]].concat());
+                            children.push(([&cube[..], &[half]].concat(), true));
                         }
                         state.pop_level();
                     }
@@ -33,9 +30,9 @@ pub(crate) fn cubes(model: &Model, at_least: usize) -> Vec<Vec<Lit>> {
             }
         }
         state.pop_level();
-    }
-    whole.extend(pending);
-    whole
+        Ok(())
+    });
+    cubes.expect("nothing stops this control").into_iter().map(|(cube, _)| cube).collect()
 }
 
 /// The lower half of the smallest open domain of an answer variable.

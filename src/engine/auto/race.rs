@@ -24,7 +24,7 @@ pub(crate) fn race(steady: Turn, others: &[Turn], control: &Control) -> Result<E
 /// Runs `steady` on one thread and `other` on the rest, of which there must be one.
 pub(super) fn side_by_side(steady: Turn, other: Turn, control: &Control) -> Result<Ending, Failure> {
     let team = control.child();
-    let endings = on_each_thread(2, |side| {
+    let endings = on_each_thread(&team, 0..2, |side| {
         let ending = match side {
             0 => other(&team.with_threads(control.threads() - 1)),
             _ => steady(&team.with_threads(1)),

@@ -27,7 +27,7 @@ pub(super) fn count(formula: &Formula, control: &Control) -> Result<Tally, Failu
     let team = control.child();
     let by_parts = || count::count(formula, &team).map(|count| (Ok(Tally::exact(count)), Some("component caching")));
     let one_by_one = || (Backtrack.count(&model, &team.with_threads(control.threads() - 1)).map(scaled), None);
-    let results = on_each_thread(control.threads().min(2), |side| {
+    let results = on_each_thread(&team, 0..control.threads().min(2), |side| {
         let result = match side {
             0 if control.threads() == 1 => Some(by_parts().unwrap_or_else(one_by_one)),
             0 => by_parts(),

@@ -96,7 +96,7 @@ impl<'a> Search<'a> {
     /// The choice depends on the position alone, so that shards make the same one.
     fn choose(position: &'a Position, control: &Control) -> Result<Self, Failure> {
         let (group, fits) = (Group::of(position.board), position.board.size <= sweep::MAX_SIZE);
-        let sweep = || Sweep::new(position, group, control.shard().total()).map(Self::Sweep);
+        let sweep = || Ok(Self::Sweep(Sweep::new(position, group)));
         control.monitor().credit_method("inspection");
         if obstacle::closed_line(position, control).is_some() {
             return Ok(Self::Over(Ending::Exhausted));

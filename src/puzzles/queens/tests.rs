@@ -133,7 +133,7 @@ fn the_sweep_lists_each_solution_once_under_every_group() {
             continue;
         }
         groups.push((size, group));
-        let sweep = Sweep::new(&position, group, 1).unwrap();
+        let sweep = Sweep::new(&position, group);
         let mut expected = listed(|sink| Cover::new(&position).unwrap().list(&control, sink));
         for which in BOTH {
             assert!(listed(|sink| sweep.list(which, &control, sink)) == expected, "{size} {group:?} {which:?}");

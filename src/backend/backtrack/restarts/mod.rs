@@ -11,9 +11,9 @@ use std::sync::OnceLock;
 use self::diver::Diver;
 use self::mender::Mender;
 use super::pace::{SPELL, stake};
-use super::search::{Halt, Task, Team, VarOrder, Worker, in_parallel};
+use super::search::{Halt, Task, Team, VarOrder, Worker};
 use super::state::State;
-use crate::search::Ending;
+use crate::search::{Ending, on_each_thread};
 
 /// The work of the first turn. Each turn is twice as long as the last, up to a spell.
 const FIRST_TURN: u64 = 1 << 17;
@@ -46,7 +46,7 @@ pub fn take_turns(root: State, task: &Task) -> Ending {
 fn gamble(gamblers: &mut [Gambler], task: &Task, order: VarOrder, work: u64) -> Option<Ending> {
     let (control, ending) = (task.control.child(), OnceLock::new());
     let gambles = task.under(&control);
-    in_parallel(gamblers, |gambler| {
+    on_each_thread(&control, gamblers, |gambler| {
         if let Some(found) = gambler.take_turn(&gambles, order, work).ending() {
             ending.get_or_init(|| found);
             control.cancel();

@@ -3,12 +3,12 @@
 mod brancher;
 mod counter;
 mod estimate;
-mod pool;
+mod job;
 mod task;
 mod team;
 mod worker;
 
 pub use brancher::{Brancher, ValueOrder, VarOrder};
 pub use task::{Goal, Task};
-pub use team::{Team, in_parallel};
+pub use team::Team;
 pub use worker::{Halt, Worker};

@@ -1,15 +1,13 @@
 //! Threads that search one tree between them.
 
-use std::sync::Mutex;
-
 use num_bigint::BigUint;
 
 use super::counter::Counter;
 use super::estimate::Survey;
-use super::pool::Pool;
+use super::job::Pool;
 use super::{Goal, Halt, Task, VarOrder, Worker};
 use crate::backend::backtrack::pace::SPELL;
-use crate::search::{Ending, lock, on_each_thread};
+use crate::search::Ending;
 
 /// The work that one thread does alone, about half a millisecond, before others are started.
 const TINY: u64 = 1 << 18;
@@ -21,17 +19,6 @@ const WORK_PER_SURVEY: u64 = 24;
 const BARELY_BEGUN: u64 = 16;
 /// The steps of the progress bar.
 const PROGRESS_STEPS: u64 = 1_000_000;
-
-/// Closes the pool if its thread panics, so that the others do not wait for ever.
-struct Closer<'a>(&'a Pool);
-
-impl Drop for Closer<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.close();
-        }
-    }
-}
 
 pub struct Team<'a> {
     workers: Vec<Worker<'a>>,
@@ -53,7 +40,15 @@ impl<'a> Team<'a> {
             leader.set_order(VarOrder::Relaxed);
         }
         let survey = Survey::new(VarOrder::all(&leader.state));
-        Self { workers: vec![leader], size: 1, pool: Pool::default(), covered: 0.0, work: 0, survey, next_survey: 0 }
+        Self {
+            workers: vec![leader],
+            size: 1,
+            pool: Pool::new(Vec::new()),
+            covered: 0.0,
+            work: 0,
+            survey,
+            next_survey: 0,
+        }
     }
 
     /// The first worker, at the root. The others are dismissed, and will be copies of it.
@@ -97,7 +92,7 @@ impl<'a> Team<'a> {
         let leader = self.leader();
         (leader.leaves, leader.counter, leader.covered) = (0, Counter::default(), 0.0);
         leader.restart(task);
-        (self.pool, self.covered) = (Pool::default(), 0.0);
+        (self.pool, self.covered) = (Pool::new(Vec::new()), 0.0);
         task.control.monitor().begin(PROGRESS_STEPS);
     }
 
@@ -176,9 +171,8 @@ impl<'a> Team<'a> {
     /// Runs the workers until the tree is searched or one of them has done this much work.
     fn spell(&mut self, task: &Task, work: u64) -> Halt {
         let pool = &self.pool;
-        pool.open(self.size);
-        let halts = in_parallel(&mut self.workers[..self.size], |worker| {
-            let (_closer, last_work) = (Closer(pool), worker.state.work + work);
+        let halts = pool.run(task.control, &mut self.workers[..self.size], |worker| {
+            let last_work = worker.state.work + work;
             loop {
                 let halt = worker.walk(task, last_work.saturating_sub(worker.state.work), u64::MAX, Some(pool));
                 if halt != Halt::Exhausted {
@@ -191,10 +185,4 @@ impl<'a> Team<'a> {
         });
         halts.into_iter().fold(Halt::Exhausted, Halt::max)
     }
-}
-
-/// Gives each member a thread, and gathers the results.
-pub fn in_parallel<M: Send, T: Send>(members: &mut [M], run: impl Fn(&mut M) -> T + Sync) -> Vec<T> {
-    let members: Vec<_> = members.iter_mut().map(Mutex::new).collect();
-    on_each_thread(members.len(), |index| run(&mut lock(&members[index])))
 }

@@ -1,7 +1,7 @@
 //! One thread's depth-first walk, which can be paused and can give subtrees away.
 
 use super::counter::Counter;
-use super::pool::{Job, Pool};
+use super::job::{Job, Pool};
 use super::{Brancher, Goal, Task, VarOrder};
 use crate::backend::backtrack::state::{Setback, State};
 use crate::model::{Lit, Role, Value};

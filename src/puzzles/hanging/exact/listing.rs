@@ -1,7 +1,5 @@
 //! Listing and counting the words of one length. Only first forms are searched for, and each stands for its copies.
 
-use std::collections::VecDeque;
-
 use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
@@ -13,7 +11,7 @@ use crate::puzzles::hanging::nails::Nails;
 use crate::puzzles::hanging::shape::Shape;
 use crate::puzzles::hanging::symmetry::class_moves;
 use crate::puzzles::hanging::word::{Letter, Word, nails_in};
-use crate::search::{Control, Ending, Flow, Sink, Stat, Tally, for_each_part};
+use crate::search::{Control, Ending, Flow, Sink, Stat, Tally, for_each_part, split};
 
 const PARTS_PER_SHARD: usize = 500;
 const NODES_BETWEEN_POLLS: u64 = 10_000;
@@ -73,7 +71,7 @@ impl Listing {
         visit: impl Fn(&mut S, &[Letter]) -> Flow + Sync,
     ) -> (Vec<S>, Ending) {
         control.monitor().credit_method("exact search");
-        let parts = self.parts(PARTS_PER_SHARD * control.shard().total());
+        let Ok(parts) = self.parts(control) else { return (Vec::new(), Ending::Stopped) };
         let new_state = || (S::default(), Walk::new(&self.shape, self.length, Wanted::Words));
         let (states, ending) = for_each_part(control, parts.len(), new_state, |(state, walk), part, team| {
             let mut untried = vec![parts[part].clone()];
@@ -92,17 +90,14 @@ impl Listing {
         (states.into_iter().map(|(state, _)| state).collect(), ending)
     }
 
-    /// Beginnings that cover all words between them: about `wanted`, if there are that many.
-    fn parts(&self, wanted: usize) -> Vec<Word> {
-        let Some(mut walk) = Walk::new(&self.shape, self.length, Wanted::Words) else { return Vec::new() };
-        let (mut parts, mut longer) = (VecDeque::from([Word::new()]), Vec::new());
-        while parts.len() < wanted
-            && let Some(start) = parts.pop_front_if(|start| start.len() < self.length)
-        {
-            walk.explore(&start, 1, &mut longer, &mut |_| Flow::Continue(()));
-            parts.extend(longer.drain(..));
-        }
-        parts.into()
+    /// Beginnings that cover all words between them.
+    fn parts(&self, control: &Control) -> Result<Vec<Word>, Ending> {
+        let Some(mut walk) = Walk::new(&self.shape, self.length, Wanted::Words) else { return Ok(Vec::new()) };
+        let to_come = |start: &Word| Some(self.length - start.len()).filter(|&letters| letters > 0);
+        split(control, vec![Word::new()], PARTS_PER_SHARD * control.shard().total(), to_come, |start, longer| {
+            walk.explore(&start, 1, longer, &mut |_| Flow::Continue(()));
+            Ok(())
+        })
     }
 
     /// Whether a first form is wanted: always, or if no other of its class sorts before it.

@@ -15,7 +15,7 @@ use super::place::{Limits, MAX_STRETCH, Placer};
 use crate::puzzles::hanging::exact::{Walk, Wanted};
 use crate::puzzles::hanging::nails::Nails;
 use crate::puzzles::hanging::word::{Letter, Word, inverse, rotated, tightened};
-use crate::search::{Control, Flow, Stat, lock};
+use crate::search::{Control, Flow, Pool, Stat, lock};
 
 const WORK_PER_STEP: Work = 1_000_000;
 const NODES_PER_WALK: u64 = 5_000;
@@ -35,17 +35,11 @@ enum Task {
     Lift { level: usize, word: Word, from: usize },
 }
 
-struct Progress {
-    tasks: Vec<Task>,
-    /// The threads that hold tasks.
-    busy: usize,
-}
-
 /// A search for an entry's words up to some length. It adds them to the entry, or raises its bound.
 pub struct Job {
     /// Fewest nails first. The last is the entry's.
     levels: Vec<Level>,
-    progress: Mutex<Progress>,
+    tasks: Pool<Task>,
 }
 
 impl Job {
@@ -63,7 +57,7 @@ impl Job {
         levels.reverse();
         let lengths = (levels[0].entry.bound()..=levels[0].longest).rev();
         let tasks = lengths.map(|length| Task::Extend(Word::new(), length)).collect();
-        Self { levels, progress: Mutex::new(Progress { tasks, busy: 0 }) }
+        Self { levels, tasks: Pool::new(tasks) }
     }
 
     fn top(&self) -> &Level {
@@ -78,12 +72,7 @@ impl Job {
 
     /// Does a few tasks. `None` if other threads hold all that are left.
     pub fn step(&self, control: &Control) -> Option<Work> {
-        let mut own = {
-            let mut progress = lock(&self.progress);
-            let task = progress.tasks.pop()?;
-            progress.busy += 1;
-            vec![task]
-        };
+        let mut own = vec![self.tasks.borrow()?];
         let (mut work, mut placer) = (0, Placer::default());
         while work < WORK_PER_STEP
             && let Some(task) = own.pop()
@@ -96,11 +85,9 @@ impl Job {
                 }
             };
         }
-        let mut progress = lock(&self.progress);
-        progress.tasks.append(&mut own);
-        progress.busy -= 1;
+        let is_exhausted = self.tasks.give_back(own);
         let Level { entry, longest, found } = self.top();
-        if progress.tasks.is_empty() && progress.busy == 0 && lock(found).is_empty() {
+        if is_exhausted && lock(found).is_empty() {
             entry.prove(longest + 1);
         }
         Some(work)

@@ -82,7 +82,7 @@ pub fn shorten(rule: &Rule, longest: usize, control: &Control, incumbent: &Incum
         let team = Team { rule, plan, entries, prover, longest, control, incumbent, offered: first.len().into() };
         // A shard cannot take a share of this search, so each takes a different seed.
         let seed = |thread: usize| control.seed() ^ (thread as u64) << 32 ^ (control.shard().index() as u64) << 44;
-        on_each_thread(control.threads(), |thread| {
+        on_each_thread(control, 0..control.threads(), |thread| {
             team.work(Improver::new(&library, control, Rng::with_seed(seed(thread))))
         });
     }

@@ -35,7 +35,7 @@ pub struct Batch {
 impl Batch {
     /// The one node in which nothing is decided.
     pub fn root(tables: Tables) -> Self {
-        let mut alive = Lanes::NONE;
+        let mut alive = Lanes::ZERO;
         alive.insert(0);
         Self { open: vec![alive; tables.starts[tables.starts.len() - 1]], tables, alive }
     }
@@ -50,8 +50,8 @@ impl Batch {
     #[inline(always)]
     pub fn child(&self, rules: &Rules, branches: &[Branch]) -> Self {
         let old = &self.tables;
-        let (mut parents, mut alive, mut heirs) = (Lanes::NONE, Lanes::NONE, vec![Lanes::NONE; LANES]);
-        let mut deciders = vec![Lanes::NONE; old.starts.len() - 1];
+        let (mut parents, mut alive, mut heirs) = (Lanes::ZERO, Lanes::ZERO, vec![Lanes::ZERO; LANES]);
+        let mut deciders = vec![Lanes::ZERO; old.starts.len() - 1];
         for (lane, branch) in branches.iter().enumerate() {
             alive.insert(lane);
             parents.insert(branch.lane as usize);
@@ -65,7 +65,7 @@ impl Batch {
             for choice in old.choices(var) {
                 let lanes = self.open[choice] & parents;
                 if lanes.any() {
-                    let mut inherited = Lanes::NONE;
+                    let mut inherited = Lanes::ZERO;
                     if lanes == parents {
                         inherited = alive;
                     } else {
@@ -96,7 +96,7 @@ impl Batch {
     /// The lanes that are solutions, and the branches of the other live ones on the variable with the fewest choices.
     #[inline(always)]
     pub fn branch(&self, rules: &Rules) -> (Lanes, Vec<Branch>) {
-        let (mut fewest, mut undecided, mut leads) = (Numbers::ZERO, Lanes::NONE, Vec::new());
+        let (mut fewest, mut undecided, mut leads) = (Numbers::ZERO, Lanes::ZERO, Vec::new());
         for var in (0..self.tables.starts.len() - 1).filter(|&var| self.tables.choices(var).len() > 1) {
             let mut choices = Numbers::ZERO;
             for &lanes in &self.open[self.tables.choices(var)] {

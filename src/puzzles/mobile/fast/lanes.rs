@@ -1,32 +1,16 @@
 //! One bit for each of the search nodes that are worked on together.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not};
-
 const WORDS: usize = 8;
 /// The nodes in a full batch.
 pub const LANES: usize = 64 * WORDS;
 
-/// A set of lanes. Each operator compiles to as few vector instructions as the processor allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Lanes([u64; WORDS]);
+/// A set of lanes.
+pub type Lanes = crate::search::Lanes<u64, WORDS>;
 
 impl Lanes {
-    pub const NONE: Self = Self([0; WORDS]);
-
     #[inline(always)]
     pub fn insert(&mut self, lane: usize) {
         self.0[lane / 64] |= 1 << (lane % 64);
-    }
-
-    #[inline(always)]
-    pub fn any(self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) != 0
-    }
-
-    #[inline(always)]
-    pub fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
     }
 
     /// Visits the lanes in order.
@@ -39,47 +23,6 @@ impl Lanes {
             }
         }
     }
-
-    #[inline(always)]
-    fn zip(mut self, other: Self, join: impl Fn(u64, u64) -> u64) -> Self {
-        for index in 0..WORDS {
-            self.0[index] = join(self.0[index], other.0[index]);
-        }
-        self
-    }
-}
-
-macro_rules! operator {
-    ($name:ident $method:ident $(, $assign_name:ident $assign:ident)?) => {
-        impl $name for Lanes {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                self.zip(other, u64::$method)
-            }
-        }
-
-        $(impl $assign_name for Lanes {
-            #[inline(always)]
-            fn $assign(&mut self, other: Self) {
-                *self = self.$method(other);
-            }
-        })?
-    };
-}
-
-operator!(BitAnd bitand, BitAndAssign bitand_assign);
-operator!(BitOr bitor, BitOrAssign bitor_assign);
-operator!(BitXor bitxor);
-
-impl Not for Lanes {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        self ^ Self([!0; WORDS])
-    }
 }
 
 /// The lanes that are in at least one of some sets, and those that are in at least two.
@@ -90,7 +33,7 @@ pub struct Seen {
 }
 
 impl Seen {
-    pub const NEVER: Self = Self { once: Lanes::NONE, twice: Lanes::NONE };
+    pub const NEVER: Self = Self { once: Lanes::ZERO, twice: Lanes::ZERO };
 
     #[inline(always)]
     pub fn add(&mut self, lanes: Lanes) {
@@ -109,7 +52,7 @@ impl Seen {
 pub struct Numbers([Lanes; 7]);
 
 impl Numbers {
-    pub const ZERO: Self = Self([Lanes::NONE; 7]);
+    pub const ZERO: Self = Self([Lanes::ZERO; 7]);
 
     #[inline(always)]
     pub fn add_one(&mut self, mut lanes: Lanes) {
@@ -121,7 +64,7 @@ impl Numbers {
 
     #[inline(always)]
     pub fn double(&mut self) {
-        let mut carried = Lanes::NONE;
+        let mut carried = Lanes::ZERO;
         for bit in &mut self.0 {
             std::mem::swap(bit, &mut carried);
         }
@@ -137,13 +80,13 @@ impl Numbers {
 
     #[inline(always)]
     pub fn above_one(&self) -> Lanes {
-        self.0[1..].iter().fold(Lanes::NONE, |above, &bit| above | bit)
+        self.0[1..].iter().fold(Lanes::ZERO, |above, &bit| above | bit)
     }
 
     #[inline(always)]
     pub fn at_most(&self, other: &Self) -> Lanes {
         let from_the_lowest = self.0.iter().zip(&other.0);
-        from_the_lowest.fold(!Lanes::NONE, |so_far, (&own, &others)| !own & others | !(own ^ others) & so_far)
+        from_the_lowest.fold(!Lanes::ZERO, |so_far, (&own, &others)| !own & others | !(own ^ others) & so_far)
     }
 
     /// Takes the other's numbers in these lanes.

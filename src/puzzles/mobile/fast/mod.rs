@@ -73,7 +73,7 @@ fn prepare(mobile: &Mobile, open: &Domain) -> Option<(Rules, Tables)> {
 
 fn run(rules: &Rules, tables: Tables, control: &Control, found: Found) -> Option<Ending> {
     let mut root = Batch::root(tables);
-    root.propagate(rules);
+    root.propagate(rules, control.vectors());
     if root.bytes() * rules.unknowns > MOST_BYTES {
         return None;
     }

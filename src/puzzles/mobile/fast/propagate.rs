@@ -2,12 +2,12 @@
 
 use super::batch::{Batch, Rules};
 use super::lanes::{Lanes, Seen};
-use crate::search::vectorized;
+use crate::search::Vectors;
 
 impl Batch {
     /// Closes choices until each that is open in a live lane has a row in each of its tables, and repeats no weight.
-    pub fn propagate(&mut self, rules: &Rules) {
-        vectorized(
+    pub fn propagate(&mut self, rules: &Rules, vectors: Vectors) {
+        vectors.run(
             #[inline(always)]
             || self.sweep_until_settled(rules),
         );
@@ -16,7 +16,7 @@ impl Batch {
     #[inline(always)]
     fn sweep_until_settled(&mut self, rules: &Rules) {
         let bars = rules.scopes.len();
-        let mut supports = vec![Lanes::NONE; self.open.len()];
+        let mut supports = vec![Lanes::ZERO; self.open.len()];
         // When each variable last changed and each table was last revised, by a clock that counts revisions.
         let (mut changed, mut revised, mut clock) = (vec![1; self.tables.starts.len()], vec![0; bars], 1);
         for sweep in 0.. {
@@ -61,11 +61,11 @@ impl Batch {
             width => support(rows, width, &self.open, self.alive, supports),
         }
         for &var in scope {
-            let (mut left, mut lost, choices) = (Lanes::NONE, Lanes::NONE, self.tables.choices(var));
+            let (mut left, mut lost, choices) = (Lanes::ZERO, Lanes::ZERO, self.tables.choices(var));
             for (open, support) in self.open[choices.clone()].iter_mut().zip(&mut supports[choices]) {
                 left |= *support;
                 lost |= *open ^ *support;
-                *open = std::mem::replace(support, Lanes::NONE);
+                *open = std::mem::replace(support, Lanes::ZERO);
             }
             self.alive &= left;
             if (lost & self.alive).any() {
@@ -93,13 +93,13 @@ impl Batch {
                 places[rank as usize].add(lanes);
             }
         }
-        let needs_all = if rules.values == rules.unknowns { !Lanes::NONE } else { Lanes::NONE };
+        let needs_all = if rules.values == rules.unknowns { !Lanes::ZERO } else { Lanes::ZERO };
         for (taken, places) in taken.iter().zip(&places) {
             *alive &= !taken.twice & (places.once | !needs_all);
         }
         for (var, decided) in decided.into_iter().enumerate() {
             let (open, ranks) = (&mut open[tables.choices(var)], &tables.ranks[tables.choices(var)]);
-            let (mut needed, mut lost) = (Seen::NEVER, Lanes::NONE);
+            let (mut needed, mut lost) = (Seen::NEVER, Lanes::ZERO);
             for (&lanes, &rank) in open.iter().zip(ranks) {
                 needed.add(lanes & places[rank as usize].just_once() & needs_all);
             }

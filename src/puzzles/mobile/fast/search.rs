@@ -1,12 +1,13 @@
 //! Depth-first search over batches, on every core.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use itertools::Itertools;
+
 use super::batch::{Batch, Branch, Rules};
 use super::lanes::{LANES, Lanes};
-use crate::search::{Control, Ending, Flow, Shard, Stat, for_each_part, vectorized};
+use crate::search::{Control, Ending, Flow, Shard, Stat, for_each_part, split};
 
 /// The parts that a search is cut into for each thread or shard, so that their uneven sizes average out.
 const PARTS_EACH: usize = 16;
@@ -39,17 +40,21 @@ impl Search<'_> {
         let sharers = if shard == Shard::WHOLE { control.threads() } else { shard.total() };
         // Every shard does this first stage, so only one may report what it finds.
         let reports = shard.index() == 1;
-        let mut parts = VecDeque::new();
-        let mut batch = Arc::new(root);
-        loop {
-            let branches = self.branches(&batch, reports)?;
-            parts.extend(branches.chunks(LANES).map(|branches| (batch.clone(), branches.to_vec())));
-            if parts.len() >= (PARTS_EACH * sharers).min(MOST_PARTS) {
-                break;
-            }
-            let Some((parent, branches)) = parts.pop_front() else { return Ok(Ending::Exhausted) };
-            batch = Arc::new(self.child(&parent, &branches, control)?);
-        }
+        let parts_below = |batch: Batch| {
+            let (branches, batch) = (self.branches(&batch, reports, control)?, Arc::new(batch));
+            Ok(branches.chunks(LANES).map(|branches| (batch.clone(), branches.to_vec())).collect_vec())
+        };
+        let wanted = (PARTS_EACH * sharers).min(MOST_PARTS);
+        let parts = split(
+            control,
+            parts_below(root)?,
+            wanted,
+            |_| Some(()),
+            |(parent, branches), parts| {
+                parts.extend(parts_below(self.child(&parent, &branches, control)?)?);
+                Ok(())
+            },
+        )?;
         let one_part = |(): &mut (), part: usize, control: &Control| {
             self.descend(&parts[part].0, &parts[part].1, control).err().unwrap_or(Ending::Exhausted)
         };
@@ -58,7 +63,9 @@ impl Search<'_> {
 
     fn descend(&self, parent: &Batch, branches: &[Branch], control: &Control) -> Result<(), Ending> {
         let batch = self.child(parent, branches, control)?;
-        self.branches(&batch, true)?.chunks(LANES).try_for_each(|branches| self.descend(&batch, branches, control))
+        self.branches(&batch, true, control)?
+            .chunks(LANES)
+            .try_for_each(|branches| self.descend(&batch, branches, control))
     }
 
     /// The propagated batch of some branches, unless the search must stop.
@@ -66,19 +73,19 @@ impl Search<'_> {
         if control.stopped() || control.effort().is_some_and(|most| self.dead_ends.load(Relaxed) > most) {
             return Err(Ending::Stopped);
         }
-        let mut batch = vectorized(
+        let mut batch = control.vectors().run(
             #[inline(always)]
             || parent.child(self.rules, branches),
         );
-        batch.propagate(self.rules);
+        batch.propagate(self.rules, control.vectors());
         self.nodes.fetch_add(branches.len() as u64, Relaxed);
         self.dead_ends.fetch_add(branches.len() as u64 - u64::from(batch.alive.count()), Relaxed);
         Ok(batch)
     }
 
     /// Reports a batch's solutions if asked to, and gives the branches of its other live lanes.
-    fn branches(&self, batch: &Batch, reports: bool) -> Result<Vec<Branch>, Ending> {
-        let (solved, branches) = vectorized(
+    fn branches(&self, batch: &Batch, reports: bool, control: &Control) -> Result<Vec<Branch>, Ending> {
+        let (solved, branches) = control.vectors().run(
             #[inline(always)]
             || batch.branch(self.rules),
         );

@@ -7,18 +7,24 @@ mod lines;
 mod state;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use self::lines::Lines;
 use self::state::{Next, State};
 use super::position::Position;
-use crate::search::{Control, Ending, Failure, Sink, Stat, Value, for_each_part};
+use crate::search::{Control, Ending, Failure, Sink, Stat, Value, for_each_part, split};
 
 /// A shard gets many parts, so that their uneven sizes average out.
 const PARTS_PER_SHARD: usize = 64;
+/// Enough for the threads of one machine.
+const FEWEST_PARTS: usize = 256;
 /// The cells closed between two looks at the clock, roughly.
 const PATIENCE: usize = 1 << 20;
 /// The random descents behind an estimate.
 const DIVES: u32 = 200;
+
+/// Some queens, each after the number of cells that it closes, so that the most promising part sorts first.
+type Part = Vec<(usize, u32)>;
 
 /// The search of one position.
 pub(super) struct Cover<'a> {
@@ -47,45 +53,42 @@ impl<'a> Cover<'a> {
     /// Gives the sink every solution.
     pub fn list(&self, control: &Control, sink: Sink) -> Ending {
         control.monitor().credit_method("exact cover");
-        let Some(parts) = self.parts(PARTS_PER_SHARD * control.shard().total().max(4), control) else {
-            return Ending::Stopped;
-        };
+        let Ok(parts) = self.parts(control) else { return Ending::Stopped };
         let new_worker = || Worker { state: State::new(&self.lines), answer: self.position.answer().into(), nodes: 0 };
         let (workers, ending) = for_each_part(control, parts.len(), new_worker, |worker, number, control| {
             worker.state.reset();
-            parts[number].iter().for_each(|&queen| worker.state.place(queen));
+            parts[number].iter().for_each(|&(_, queen)| worker.state.place(queen));
             self.search(worker, control, sink)
         });
         control.monitor().add(Stat::Nodes, workers.iter().map(|worker| worker.nodes).sum());
         ending
     }
 
-    /// The queens that each part starts with, the most promising first. They depend on the position and `wanted` alone.
-    fn parts(&self, wanted: usize, control: &Control) -> Option<Vec<Vec<u32>>> {
-        let (mut state, mut parts, mut is_growing) = (State::new(&self.lines), vec![Vec::new()], true);
-        while parts.len() < wanted && std::mem::take(&mut is_growing) {
-            for part in std::mem::take(&mut parts) {
-                if control.stopped() {
-                    return None;
-                }
-                state.reset();
-                part.iter().for_each(|&queen| state.place(queen));
-                while let Next::Fill(line, 1) = state.next() {
-                    state.place(state.mildest(line));
-                }
-                match state.next() {
-                    Next::DeadEnd => {}
-                    Next::Fill(line, _) if parts.len() < wanted => {
-                        let mut cells: Vec<_> = state.open_cells(line).collect();
-                        cells.sort_by_key(|&cell| state.reach(cell));
-                        parts.extend(cells.into_iter().map(|cell| state.queens().chain([cell]).collect()));
-                        is_growing = true;
-                    }
-                    _ => parts.push(part),
+    /// The queens that each part starts with, the most promising first. They depend on the position and shards alone.
+    fn parts(&self, control: &Control) -> Result<Vec<Part>, Ending> {
+        let (mut state, wanted) =
+            (State::new(&self.lines), FEWEST_PARTS.max(PARTS_PER_SHARD * control.shard().total()));
+        let size = |part: &Part| (part.len() < self.position.missing()).then_some(());
+        let mut parts = split(control, vec![Part::new()], wanted, size, |mut part, parts| {
+            state.reset();
+            part.iter().for_each(|&(_, queen)| state.place(queen));
+            while let Next::Fill(line, 1) = state.next() {
+                let queen = state.mildest(line);
+                part.push((0, queen));
+                state.place(queen);
+            }
+            match state.next() {
+                Next::DeadEnd => {}
+                Next::Solved => parts.push(part),
+                Next::Fill(line, _) => {
+                    let queens = state.open_cells(line).map(|cell| (state.reach(cell), cell)).sorted();
+                    parts.extend(queens.map(|queen| [&part[..], &[queen]].concat()));
                 }
             }
-        }
-        Some(parts)
+            Ok(())
+        })?;
+        parts.sort_unstable();
+        Ok(parts)
     }
 
     /// Tries each queen and then rules it out, so the next choice may be on another line.

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use fearless_simd::dispatch;
+
 use super::kernel::{BATCH, Row, Stack, Step};
-use super::unit::Unit;
-use crate::search::{Control, Ending};
+use crate::search::{Control, Ending, Vectors};
 
 /// Far from the bottom, few boards die early enough to pay for looking at more rows than this.
 const ROWS_AHEAD: usize = 2;
@@ -15,7 +16,7 @@ const PATIENCE: u32 = 1024;
 
 /// A stack for each row, and one for finished boards. A thread keeps it from part to part.
 pub(super) struct Descent<const WORDS: usize> {
-    unit: Unit<WORDS>,
+    toroidal: bool,
     size: u32,
     stacks: Vec<Stack<WORDS>>,
     steps: u32,
@@ -24,8 +25,8 @@ pub(super) struct Descent<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Descent<WORDS> {
-    pub fn new(unit: Unit<WORDS>, size: usize) -> Self {
-        Self { unit, size: size as u32, stacks: Vec::new(), steps: 0, nodes: 0 }
+    pub fn new(size: usize, toroidal: bool) -> Self {
+        Self { toroidal, size: size as u32, stacks: Vec::new(), steps: 0, nodes: 0 }
     }
 
     /// Fills the rows in every way, and shows `harvest` the finished boards, some at a time.
@@ -48,7 +49,7 @@ impl<const WORDS: usize> Descent<WORDS> {
                 }
                 self.stacks[depth].clear();
             } else {
-                self.step(rows, depth);
+                self.step(rows, depth, control.vectors());
                 if self.steps.is_multiple_of(PATIENCE) && control.stopped() {
                     return Ending::Stopped;
                 }
@@ -66,13 +67,17 @@ impl<const WORDS: usize> Descent<WORDS> {
         Ending::Exhausted
     }
 
-    fn step(&mut self, rows: &[Row], depth: usize) {
+    fn step(&mut self, rows: &[Row], depth: usize, vectors: Vectors) {
         let below = &rows[depth + 1..];
         let sees_all = below.len() <= LAST_ROWS;
         let ahead = if sees_all { below } else { &below[..ROWS_AHEAD] };
         let (upper, lower) = self.stacks.split_at_mut(depth + 1);
         let step = Step { size: self.size, row: rows[depth], ahead, sees_all };
-        self.nodes += self.unit.run(&step, &mut upper[depth], &mut lower[0]) as u64;
+        let (from, to) = (&mut upper[depth], &mut lower[0]);
+        self.nodes += match self.toroidal {
+            true => dispatch!(vectors.level, simd => step.run::<_, WORDS, true>(simd, from, to)),
+            false => dispatch!(vectors.level, simd => step.run::<_, WORDS, false>(simd, from, to)),
+        } as u64;
         self.steps = self.steps.wrapping_add(1);
     }
 }

@@ -1,11 +1,15 @@
 //! The inner loop: adding a row's queen to a batch of partial boards, a vector of them at a time.
 
-use super::lanes::Lanes;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
 
 /// The most partial boards that one step takes.
 pub(super) const BATCH: usize = 256;
-/// A stack is short of a batch before a step adds up to a batch, and a vector may be written past its end.
-const CAPACITY: usize = 2 * BATCH + 16;
+/// A stack is short of a batch before a step adds up to a batch.
+const MOST_BOARDS: usize = 2 * BATCH;
+/// The widest vector may be written past the last board.
+const CAPACITY: usize = MOST_BOARDS + 16;
 
 /// The words of a partial board, each with a bit for each column. The first three are seen from the
 /// row that is filled next: the cells still to try, and those attacked along each kind of diagonal.
@@ -55,9 +59,35 @@ impl<const WORDS: usize> Stack<WORDS> {
     pub fn row_of(&self, board: usize, col: usize) -> usize {
         self.words[COUNTING..].iter().rev().fold(0, |row, word| 2 * row + (word[board] >> col & 1) as usize)
     }
+
+    /// Writes the boards whose lane of `keep` is not 0 next to each other from the board `at` on, and says how many they are.
+    #[inline(always)]
+    fn pack<S: Simd>(&mut self, at: usize, mut boards: [S::u32s; WORDS], keep: S::u32s) -> usize {
+        // The portable `compress` branches on each lane, which makes the whole search eight times slower.
+        if keep.token().level().is_fallback() {
+            let mut kept = 0;
+            for lane in 0..S::u32s::LEN {
+                for (lanes, word) in boards.iter().zip(&mut self.words) {
+                    word[at + kept] = lanes[lane];
+                }
+                kept += usize::from(keep[lane] != 0);
+            }
+            return kept;
+        }
+        // With no store in between, the shuffle is looked up once for all the words.
+        let keep = keep.simd_ne(0);
+        for lanes in &mut boards {
+            *lanes = lanes.compress(keep);
+        }
+        for (lanes, word) in boards.iter().zip(&mut self.words) {
+            lanes.store_slice(&mut word[lanes_at::<S>(at)]);
+        }
+        keep.to_bitmask().count_ones() as usize
+    }
 }
 
 /// The filling of one row.
+#[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
     pub size: u32,
     pub row: Row,
@@ -70,77 +100,77 @@ pub(super) struct Step<'a> {
 impl Step<'_> {
     /// Tries one more cell on each of the top boards of `from`, and pushes the live results on `to`.
     /// A board stays on `from` while it has cells to try. Returns the number of cells tried.
-    ///
-    /// # Safety
-    /// The processor must have the instructions of `L`.
     #[inline(always)]
-    pub unsafe fn run<L: Lanes, const WORDS: usize, const TORUS: bool>(
-        &self,
+    pub fn run<S: Simd, const WORDS: usize, const TORUS: bool>(
+        self,
+        simd: S,
         from: &mut Stack<WORDS>,
         to: &mut Stack<WORDS>,
     ) -> usize {
-        assert!(from.len < 2 * BATCH && to.len < BATCH);
-        let (start, end) = (from.len.saturating_sub(BATCH), from.len);
+        assert!(from.len < MOST_BOARDS && to.len < BATCH);
+        let (start, end, zero) = (from.len.saturating_sub(BATCH), from.len, S::u32s::splat(simd, 0));
         // The last vector's spare lanes have nothing to try, so they yield nothing.
-        from.words[UNTRIED][end..end + L::WIDTH].fill(0);
+        zero.store_slice(&mut from.words[UNTRIED][lanes_at::<S>(end)]);
         let (mut read, mut kept, mut made) = (start, start, to.len);
-        // SAFETY: `kept <= read < end` and `made < 2 * BATCH`, so each vector lies within the capacity.
-        unsafe {
-            while read < end {
-                let mut board = [L::splat(0); WORDS];
-                for (lanes, word) in board.iter_mut().zip(&from.words) {
-                    *lanes = L::load(word.as_ptr().add(read));
-                }
-                let queen = board[UNTRIED].lowest_bit();
-                board[UNTRIED] = board[UNTRIED].without(queen);
-                kept += pack(board, board[UNTRIED].nonzero(), from, kept);
-                let alive = self.place::<L, WORDS, TORUS>(queen, &mut board);
-                made += pack(board, alive, to, made);
-                read += L::WIDTH;
+        while read < end {
+            let mut board = [zero; WORDS];
+            for (lanes, word) in board.iter_mut().zip(&from.words) {
+                *lanes = S::u32s::from_slice(simd, &word[lanes_at::<S>(read)]);
             }
+            let queen = board[UNTRIED] & (zero - board[UNTRIED]);
+            board[UNTRIED] ^= queen;
+            kept += from.pack::<S>(kept, board, board[UNTRIED]);
+            let alive = self.place::<S, WORDS, TORUS>(queen, &mut board);
+            made += to.pack::<S>(made, board, alive);
+            read += S::u32s::LEN;
         }
         (from.len, to.len) = (kept, made);
         end - start
     }
 
-    /// Adds the queens, moves on to the next row, and gives a bit for each board that may yet be finished.
+    /// Adds the queens, moves on to the next row, and gives 0 for each board that cannot be finished.
     #[inline(always)]
-    unsafe fn place<L: Lanes, const WORDS: usize, const TORUS: bool>(&self, queen: L, board: &mut [L; WORDS]) -> u32 {
+    fn place<S: Simd, const WORDS: usize, const TORUS: bool>(
+        &self,
+        queen: S::u32s,
+        board: &mut [S::u32s; WORDS],
+    ) -> S::u32s {
         for (digit, word) in board[COUNTING..].iter_mut().enumerate() {
-            *word = word.or(queen.and(unsafe { L::splat((self.row.number >> digit & 1).wrapping_neg()) }));
+            *word |= queen & (self.row.number >> digit & 1).wrapping_neg();
         }
-        let Some((&next, further)) = self.ahead.split_first() else { return queen.nonzero() };
-        let (diagonals, free) = ([board[RISING].or(queen), board[FALLING].or(queen)], board[FREE].without(queen));
-        let (open, [rising, falling]) = unsafe { self.view::<L, TORUS>(next, diagonals, free) };
+        let Some((&next, further)) = self.ahead.split_first() else { return queen };
+        let (diagonals, free) = ([board[RISING] | queen, board[FALLING] | queen], board[FREE] & !queen);
+        let (open, [rising, falling]) = self.view::<S, TORUS>(next, diagonals, free);
         (board[UNTRIED], board[RISING], board[FALLING], board[FREE]) = (open, rising, falling, free);
 
         let (mut least, mut reached) = (queen.min(open), open);
         for &row in further {
-            let (open, _) = unsafe { self.view::<L, TORUS>(row, diagonals, free) };
-            (least, reached) = (least.min(open), reached.or(open));
+            let (open, _) = self.view::<S, TORUS>(row, diagonals, free);
+            (least, reached) = (least.min(open), reached | open);
         }
-        least.nonzero() & !if self.sees_all { free.without(reached).nonzero() } else { 0 }
+        if self.sees_all { reached.simd_eq(free).select(least, S::u32s::splat(free.token(), 0)) } else { least }
     }
 
     /// The open cells of a row below, and the diagonals as that row sees them.
     #[inline(always)]
-    unsafe fn view<L: Lanes, const TORUS: bool>(&self, row: Row, [rising, falling]: [L; 2], free: L) -> (L, [L; 2]) {
+    fn view<S: Simd, const TORUS: bool>(
+        &self,
+        row: Row,
+        [rising, falling]: [S::u32s; 2],
+        free: S::u32s,
+    ) -> (S::u32s, [S::u32s; 2]) {
         let distance = row.number - self.row.number;
-        let (by, open) = unsafe { (L::splat(distance), L::splat(row.open)) };
-        let mut seen = [rising.right(by), falling.left(by)];
+        let mut seen = [rising >> distance, falling << distance];
         if TORUS {
-            let (back, all) = unsafe { (L::splat(self.size - distance), L::splat(u32::MAX >> (32 - self.size))) };
-            seen = [seen[0].or(rising.left(back)).and(all), seen[1].or(falling.right(back)).and(all)];
+            let (back, all) = (self.size - distance, u32::MAX >> (u32::BITS - self.size));
+            seen = [(seen[0] | rising << back) & all, (seen[1] | falling >> back) & all];
         }
-        (free.and(open).without(seen[0].or(seen[1])), seen)
+        (free & row.open & !(seen[0] | seen[1]), seen)
     }
 }
 
-/// Writes the chosen lanes to a stack from `at` on, and says how many they are.
+/// The boards of the vector that starts at this one.
 #[inline(always)]
-unsafe fn pack<L: Lanes, const WORDS: usize>(board: [L; WORDS], keep: u32, to: &mut Stack<WORDS>, at: usize) -> usize {
-    for (lanes, word) in board.iter().zip(&mut to.words) {
-        unsafe { lanes.pack(keep, word.as_mut_ptr().add(at)) };
-    }
-    keep.count_ones() as usize
+fn lanes_at<S: Simd>(board: usize) -> Range<usize> {
+    board..board + S::u32s::LEN
 }

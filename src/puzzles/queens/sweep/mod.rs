@@ -2,22 +2,17 @@
 
 mod descent;
 mod kernel;
-mod lanes;
 mod part;
 #[cfg(test)]
 mod tests;
-mod unit;
-
-use std::collections::BinaryHeap;
 
 use self::descent::Descent;
 use self::kernel::{COUNTING, LISTING};
 use self::part::{Part, bits};
-use self::unit::Unit;
 use super::position::Position;
 use super::turn::{Answer, Group};
 use crate::puzzle::Solutions;
-use crate::search::{Control, Ending, Failure, Flow, Sink, Stat, Tally, Value, for_each_part};
+use crate::search::{Control, Ending, Flow, Sink, Stat, Tally, Value, for_each_part, split};
 
 /// The longest side of a board that is swept.
 pub(super) const MAX_SIZE: usize = 32;
@@ -31,10 +26,9 @@ const FEW_MISSING: usize = 11;
 /// The search of one position.
 pub(super) struct Sweep {
     size: usize,
+    toroidal: bool,
     group: Group,
-    parts: Vec<Part>,
-    counting: Unit<COUNTING>,
-    listing: Unit<LISTING>,
+    whole: Part,
 }
 
 /// What one thread keeps from part to part.
@@ -45,15 +39,13 @@ struct Worker {
 }
 
 impl Sweep {
-    /// The parts depend on nothing but the position and the number of shards.
-    pub fn new(position: &Position, group: Group, shards: usize) -> Result<Self, Failure> {
-        let board = position.board;
-        // A longer search can afford the time to make more parts.
-        let for_threads = MANY_PARTS.min(1 << (position.missing() / 2));
-        let wanted = (PARTS_PER_SHARD * shards).max(for_threads);
-        let parts = split(Part::whole(position, group), wanted);
-        let (counting, listing) = (Unit::chosen(board.toroidal)?, Unit::chosen(board.toroidal)?);
-        Ok(Self { size: board.size, group, parts, counting, listing })
+    pub fn new(position: &Position, group: Group) -> Self {
+        Self {
+            size: position.board.size,
+            toroidal: position.board.toroidal,
+            group,
+            whole: Part::whole(position, group),
+        }
     }
 
     pub fn count(&self, which: Solutions, control: &Control) -> Tally {
@@ -85,18 +77,31 @@ impl Sweep {
     }
 
     fn each_part(&self, control: &Control, search: impl Fn(&mut Worker, &Part, &Control) -> Ending + Sync) -> Tally {
-        control.monitor().credit_method(self.counting.method);
+        control.monitor().credit_method("row sweep");
+        let Ok(parts) = self.parts(control) else { return Tally { count: 0u8.into(), ending: Ending::Stopped } };
         let new_worker = || Worker {
-            counter: Descent::new(self.counting, self.size),
-            lister: Descent::new(self.listing, self.size),
+            counter: Descent::new(self.size, self.toroidal),
+            lister: Descent::new(self.size, self.toroidal),
             found: 0,
         };
-        let (workers, ending) = for_each_part(control, self.parts.len(), new_worker, |worker, number, control| {
-            refine(&self.parts[number], &mut |part| search(worker, part, control))
+        let (workers, ending) = for_each_part(control, parts.len(), new_worker, |worker, number, control| {
+            refine(&parts[number], &mut |part| search(worker, part, control))
         });
         let nodes = workers.iter().map(|worker| worker.counter.nodes + worker.lister.nodes);
         control.monitor().add(Stat::Nodes, nodes.sum());
         Tally { count: workers.iter().map(|worker| worker.found).sum::<u128>().into(), ending }
+    }
+
+    /// The parts depend on nothing but the position and the number of shards.
+    fn parts(&self, control: &Control) -> Result<Vec<Part>, Ending> {
+        // A longer search can afford the time to make more parts.
+        let for_threads = MANY_PARTS.min(1 << (self.whole.missing() / 2));
+        let wanted = (PARTS_PER_SHARD * control.shard().total()).max(for_threads);
+        let size = |part: &Part| (part.missing() > FEW_MISSING).then(|| part.bulk());
+        split(control, vec![self.whole.clone()], wanted, size, |part, parts| {
+            part.cut(|part| parts.push(part));
+            Ok(())
+        })
     }
 
     fn list_part(
@@ -115,25 +120,6 @@ impl Sweep {
             })
         })
     }
-}
-
-/// Cuts the largest part until there are enough, and gives them from the largest down.
-///
-/// In that order threads finish together, and neighbours, which go to different shards, are alike.
-fn split(whole: Part, wanted: usize) -> Vec<Part> {
-    let mut by_size = BinaryHeap::from([(whole.bulk(), 0)]);
-    let mut made = vec![whole];
-    made.reserve(2 * wanted);
-    while by_size.len() < wanted
-        && let Some((_, largest)) = by_size.peek().copied().filter(|&(_, part)| made[part].missing() > FEW_MISSING)
-    {
-        by_size.pop();
-        made[largest].clone().cut(|part| {
-            by_size.push((part.bulk(), made.len()));
-            made.push(part);
-        });
-    }
-    by_size.into_sorted_vec().into_iter().rev().map(|(_, part)| made[part].clone()).collect()
 }
 
 /// Searches a part, after cutting it until the queens of the middle lines are placed.

@@ -2,8 +2,22 @@
 
 use std::array::from_fn;
 
-use super::lanes::{Lanes, SIDE};
 use crate::puzzles::squares::grid::{Color, Grid};
+use crate::search::Lanes;
+
+/// The most rows, and the most columns, that a bitboard holds.
+pub const SIDE: usize = 16;
+
+/// A word for each row. Bit `c` of a word is about X in column `c`, and bit `SIDE + c` about O.
+pub type Rows = Lanes<u32, SIDE>;
+
+impl Rows {
+    /// With X and O exchanged.
+    #[inline(always)]
+    fn swapped(self) -> Self {
+        Self(from_fn(|row| self.0[row].rotate_left(SIDE as u32)))
+    }
+}
 
 /// A cell, as `row * SIDE + col`.
 pub type Cell = u8;
@@ -13,15 +27,15 @@ const BOTH_COLORS: u32 = 1 | 1 << SIDE;
 const HALF: u32 = (1 << SIDE) - 1;
 
 /// The cells that have each colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Board(pub Lanes);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board(pub Rows);
 
 impl Board {
     #[inline(always)]
     pub fn with(self, cell: Cell, color: Color) -> Self {
         let (row, col) = (u32::from(cell) / SIDE as u32, u32::from(cell) % SIDE as u32);
         let bit = 1 << (col + SIDE as u32 * u32::from(color));
-        Self(self.0.zip(ROWS, |word, own| if own == row { word | bit } else { word }))
+        Self(self.0.zip(ROW_NUMBERS, |word, own| if own == row { word | bit } else { word }))
     }
 
     /// The colour of a cell that has one.
@@ -30,19 +44,19 @@ impl Board {
     }
 }
 
-const ROWS: Lanes = Lanes([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+const ROW_NUMBERS: Rows = Lanes([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
 /// How each row makes squares with one other row: their sides are as long as the rows are apart.
 struct Reach {
-    sides: Lanes,
+    sides: Rows,
     /// The columns that have another that far to the left, and to the right.
-    has_left: Lanes,
-    has_right: Lanes,
+    has_left: Rows,
+    has_right: Rows,
 }
 
 impl Reach {
     const fn to(other: usize) -> Self {
-        let mut reach = Self { sides: Lanes::ZERO, has_left: Lanes::ZERO, has_right: Lanes::ZERO };
+        let mut reach = Self { sides: Rows::ZERO, has_left: Rows::ZERO, has_right: Rows::ZERO };
         let mut row = 0;
         while row < SIDE {
             let side = row.abs_diff(other);
@@ -58,8 +72,11 @@ impl Reach {
 
     /// For each cell, what holds at the far side of the square to its left, and of the one to its right.
     #[inline(always)]
-    fn across(&self, holds: Lanes) -> [Lanes; 2] {
-        [(holds << self.sides) & self.has_left, (holds >> self.sides) & self.has_right]
+    fn across(&self, holds: Rows) -> [Rows; 2] {
+        [
+            holds.zip(self.sides, u32::unbounded_shl) & self.has_left,
+            holds.zip(self.sides, u32::unbounded_shr) & self.has_right,
+        ]
     }
 }
 
@@ -77,15 +94,15 @@ static REACHES: [Reach; SIDE] = {
 pub struct Area {
     pub rows: usize,
     pub cols: usize,
-    cells: Lanes,
+    cells: Rows,
     /// How near each cell is to the centre, as bit planes from the highest.
-    nearness: [Lanes; 7],
+    nearness: [Rows; 7],
 }
 
 impl Area {
     pub fn new(&Grid { rows, cols, .. }: &Grid) -> Self {
         let cells = Lanes(from_fn(|row| if row < rows { ((1 << cols) - 1) * BOTH_COLORS } else { 0 }));
-        let mut nearness = [Lanes::ZERO; 7];
+        let mut nearness = [Rows::ZERO; 7];
         for row in 0..rows {
             for col in 0..cols {
                 let distance = ((2 * row + 1).abs_diff(rows).pow(2) + (2 * col + 1).abs_diff(cols).pow(2)) / 4;
@@ -104,19 +121,19 @@ impl Area {
 
     /// The open cells, in the X half.
     #[inline(always)]
-    pub fn open(&self, Board(filled): Board) -> Lanes {
-        self.cells & !(filled | filled.swapped()) & Lanes::splat(HALF)
+    pub fn open(&self, Board(filled): Board) -> Rows {
+        self.cells & !(filled | filled.swapped()) & Rows::splat(HALF)
     }
 
     /// Fills each cell that is the last corner of a square, until none is left or one can take neither colour.
     #[inline(always)]
     pub fn propagate(&self, Board(mut filled): Board) -> Option<Board> {
         loop {
-            let mut barred = Lanes::ZERO;
+            let mut barred = Rows::ZERO;
             for (reach, &other) in REACHES.iter().zip(&filled.0).take(self.rows) {
-                let other = Lanes::splat(other);
+                let other = Rows::splat(other);
                 let [left, right] = reach.across(filled & other);
-                barred = barred | (other & (left | right));
+                barred |= other & (left | right);
             }
             let next = filled | (barred & self.cells).swapped();
             if (next & next.swapped()).any() {
@@ -137,7 +154,7 @@ impl Area {
         // Each row narrows down its own cells, from the highest bit of the score to the lowest.
         let mut best = self.open(board);
         let mut scores = best.zip(best, |open, _| u32::from(open != 0));
-        let mut narrow = |plane: Lanes| {
+        let mut narrow = |plane: Rows| {
             let kept = best & plane;
             scores = scores.zip(kept, |score, kept| 2 * score + u32::from(kept != 0));
             best = best.zip(kept, |best, kept| if kept == 0 { best } else { kept });
@@ -148,7 +165,7 @@ impl Area {
         for plane in self.nearness {
             narrow(plane);
         }
-        let ranked = scores.zip(ROWS, |score, row| score * SIDE as u32 + row);
+        let ranked = scores.zip(ROW_NUMBERS, |score, row| score * SIDE as u32 + row);
         let row = ranked.0.into_iter().fold(0, u32::max) as usize % SIDE;
         (row * SIDE + best.0[row].trailing_zeros() as usize) as Cell
     }
@@ -156,11 +173,11 @@ impl Area {
     /// For each open cell and colour, one more than its squares that have two corners of that colour
     /// and two open, as bit planes from the lowest. The rare overflow only makes for a poorer choice.
     #[inline(always)]
-    fn half_decided(&self, Board(filled): Board) -> [Lanes; 4] {
+    fn half_decided(&self, Board(filled): Board) -> [Rows; 4] {
         let allowed = self.cells & !filled.swapped();
-        let mut planes = [!Lanes::ZERO, Lanes::ZERO, Lanes::ZERO, Lanes::ZERO];
+        let mut planes = [!Rows::ZERO, Rows::ZERO, Rows::ZERO, Rows::ZERO];
         for (other, reach) in REACHES.iter().enumerate().take(self.rows) {
-            let (other_filled, other_allowed) = (Lanes::splat(filled.0[other]), Lanes::splat(allowed.0[other]));
+            let (other_filled, other_allowed) = (Rows::splat(filled.0[other]), Rows::splat(allowed.0[other]));
             let one = reach.across((filled & other_allowed) | (allowed & other_filled));
             let two = reach.across(filled & other_filled);
             let left = (other_filled & one[0]) | (other_allowed & two[0]);
@@ -168,7 +185,7 @@ impl Area {
             let mut carry;
             (planes[0], carry) = add(planes[0], left, right);
             for plane in &mut planes[1..] {
-                (*plane, carry) = add(*plane, carry, Lanes::ZERO);
+                (*plane, carry) = add(*plane, carry, Rows::ZERO);
             }
         }
         planes
@@ -177,16 +194,16 @@ impl Area {
 
 /// The sum and the carry.
 #[inline(always)]
-fn add(first: Lanes, second: Lanes, third: Lanes) -> (Lanes, Lanes) {
+fn add(first: Rows, second: Rows, third: Rows) -> (Rows, Rows) {
     (first ^ second ^ third, (first & second) | (third & (first | second)))
 }
 
 /// Long multiplication on bit planes.
 #[inline(always)]
-fn multiply(first: [Lanes; 4], second: [Lanes; 4]) -> [Lanes; 8] {
-    let mut product = [Lanes::ZERO; 8];
+fn multiply(first: [Rows; 4], second: [Rows; 4]) -> [Rows; 8] {
+    let mut product = [Rows::ZERO; 8];
     for shift in 0..4 {
-        let mut carry = Lanes::ZERO;
+        let mut carry = Rows::ZERO;
         for bit in 0..4 {
             (product[shift + bit], carry) = add(product[shift + bit], first[bit] & second[shift], carry);
         }

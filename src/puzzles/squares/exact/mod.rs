@@ -1,11 +1,10 @@
 //! A complete search of squares in two colours, on bitboards.
 
 mod board;
-mod lanes;
 mod table;
 mod tree;
 
-pub(super) use self::lanes::SIDE;
+pub(super) use self::board::SIDE;
 use self::table::{MOST_OPEN, Table};
 use self::tree::{Node, Tree};
 use super::grid::{Grid, Shape};
@@ -19,6 +18,8 @@ const ALONE: u64 = 1000;
 const BATCH: u64 = 2048;
 /// The parts that each thread gets, enough for them to end together and for progress to be smooth.
 const PARTS_PER_THREAD: usize = 512;
+/// Further threads get no parts of their own, which bounds the parts' memory at 64 MB.
+const MOST_THREADS: usize = 1024;
 
 /// Whether the rule is the one that this search knows.
 pub(super) fn knows_rule(grid: &Grid) -> bool {
@@ -32,14 +33,14 @@ pub(super) fn takes(grid: &Grid) -> bool {
 
 /// Lists the solutions of a grid that it [`takes`]. A limited effort is a number of nodes, on one thread.
 pub(super) fn list(grid: &Grid, which: Solutions, control: &Control, sink: Sink) -> Ending {
-    let tree = Tree::new(grid);
+    let tree = Tree::new(grid, control.vectors());
     let images = if which == Solutions::All { usize::MAX } else { 1 };
     search(&tree, control, || Lister { images, sink }).1
 }
 
 /// Counts the solutions of a grid that it [`takes`].
 pub(super) fn count(grid: &Grid, which: Solutions, control: &Control) -> Tally {
-    let tree = Tree::new(grid);
+    let tree = Tree::new(grid, control.vectors());
     let (counters, ending) = search(&tree, control, || Counter { which, table: Table::new(&tree.area), count: 0 });
     Tally { count: counters.iter().map(|counter| counter.count).sum::<u128>().into(), ending }
 }
@@ -74,7 +75,7 @@ impl Visitor for Counter {
         let mixes_classes = self.which == Solutions::UpToSymmetry && node.is_symmetric();
         let ways = match node.open {
             0 => 1,
-            1..=MOST_OPEN if !mixes_classes => self.table.count(&tree.area, &node.board),
+            1..=MOST_OPEN if !mixes_classes => self.table.count(&tree.area, &node.board, tree.vectors),
             _ => return None,
         };
         self.count += u128::from(if self.which == Solutions::All { ways * tree.copies(node) } else { ways });
@@ -84,12 +85,14 @@ impl Visitor for Counter {
 
 fn search<V: Visitor>(tree: &Tree, control: &Control, new_visitor: impl Fn() -> V + Sync) -> (Vec<V>, Ending) {
     control.monitor().credit_method(METHOD);
-    let (mut pending, mut first) = (tree.share(control.shard()), new_visitor());
+    let Ok(mut pending) = tree.share(control) else { return (Vec::new(), Ending::Stopped) };
+    let mut first = new_visitor();
     let ending = walk(tree, &mut pending, &mut first, control.effort().unwrap_or(ALONE), control);
     if ending != Ending::Stopped || control.effort().is_some() {
         return (vec![first], ending);
     }
-    let parts = tree.split(pending, PARTS_PER_THREAD * control.threads().min(1024));
+    let wanted = PARTS_PER_THREAD * control.threads().min(MOST_THREADS);
+    let Ok(parts) = tree.split(pending, wanted, control) else { return (vec![first], Ending::Stopped) };
     let whole = control.with_shard(Shard::WHOLE);
     let (mut visitors, ending) = for_each_part(&whole, parts.len(), new_visitor, |visitor, part, control| {
         walk(tree, &mut vec![parts[part]], visitor, u64::MAX, control)

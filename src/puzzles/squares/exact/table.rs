@@ -2,9 +2,8 @@
 
 use std::array::from_fn;
 
-use super::board::{Area, Board};
-use super::lanes::{Lanes, SIDE};
-use crate::search::vectorized;
+use super::board::{Area, Board, Rows, SIDE};
+use crate::search::{Lanes, Vectors};
 
 /// The most open cells. Five of them choose a bit of a word, four a word of a block, and the rest a block.
 pub const MOST_OPEN: u32 = 15;
@@ -33,19 +32,19 @@ pub struct Table {
     squares: Vec<u32>,
     live: Vec<u32>,
     /// For each colour, the ways that make a square of it. The blocks of X are in reverse order.
-    faulty: [[Lanes; BLOCKS]; 2],
+    faulty: [[Rows; BLOCKS]; 2],
 }
 
 impl Table {
     pub fn new(area: &Area) -> Box<Self> {
         let room = vec![0; area.rows * area.rows * area.cols / 2 + SIDE];
-        let faulty = [[Lanes::ZERO; BLOCKS]; 2];
+        let faulty = [[Rows::ZERO; BLOCKS]; 2];
         Box::new(Self { cells: [[0; 2 * SIDE]; SIDE], squares: room.clone(), live: room, faulty })
     }
 
     /// The solutions that extend a board with at most [`MOST_OPEN`] open cells.
-    pub fn count(&mut self, area: &Area, board: &Board) -> u32 {
-        vectorized(
+    pub fn count(&mut self, area: &Area, board: &Board, vectors: Vectors) -> u32 {
+        vectors.run(
             #[inline(always)]
             || self.count_inlined(area, *board),
         )
@@ -57,7 +56,7 @@ impl Table {
         let squares = self.describe_squares(area);
         self.mark_faulty(0, squares);
         self.mark_faulty(1, squares);
-        let mut sound = Lanes::ZERO;
+        let mut sound = Rows::ZERO;
         for (&by_x, &by_o) in self.faulty[0].iter().rev().zip(&self.faulty[1]) {
             sound = sound.zip(by_x | by_o, |sum, faulty| sum + faulty.count_zeros());
         }
@@ -102,18 +101,18 @@ impl Table {
             live += usize::from(square & HAS[1 - color] == 0);
         }
         let (faulty, ways) = (&mut self.faulty[color], &WAYS[color]);
-        faulty.fill(Lanes::ZERO);
+        faulty.fill(Rows::ZERO);
         for &square in &self.live[..live] {
             let square = square as usize;
             let (bits, words) = (ways[square % 32], ways[square / 32 % 16]);
             let block = &mut faulty[square / 512 % BLOCKS];
-            *block = *block | Lanes(from_fn(|word| if words & 1 << word == 0 { 0 } else { bits }));
+            *block |= Lanes(from_fn(|word| if words & 1 << word == 0 { 0 } else { bits }));
         }
         // So far each square is only in the block where no cell but its own has the colour.
         for cell in 0..BLOCKS.ilog2() {
             for pair in faulty.chunks_exact_mut(2 << cell) {
                 let (without, with) = pair.split_at_mut(1 << cell);
-                with.iter_mut().zip(without).for_each(|(with, without)| *with = *with | *without);
+                with.iter_mut().zip(without).for_each(|(with, without)| *with |= *without);
             }
         }
     }

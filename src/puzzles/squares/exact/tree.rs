@@ -1,14 +1,12 @@
 //! The search tree, which holds one solution of each class under the grid's symmetries.
 
-use std::collections::BinaryHeap;
-
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::board::{Area, Board, Cell};
+use super::board::{Area, Board, Cell, Rows};
 use crate::puzzles::squares::grid::{Color, Grid};
 use crate::puzzles::squares::symmetry::motions;
-use crate::search::{Shard, Value, vectorized};
+use crate::search::{Control, Ending, Value, Vectors, split};
 
 /// A symmetry on a bitboard.
 #[derive(PartialEq, Eq)]
@@ -39,6 +37,7 @@ impl Node {
 
 pub struct Tree {
     pub area: Area,
+    pub vectors: Vectors,
     /// The cells of the grid, row by row.
     cells: Vec<Cell>,
     symmetries: Vec<Symmetry>,
@@ -46,7 +45,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(grid: &Grid) -> Self {
+    pub fn new(grid: &Grid, vectors: Vectors) -> Self {
         let area = Area::new(grid);
         let cells = (0..grid.cells()).map(|cell| area.cell(cell)).collect_vec();
         let mut symmetries = Vec::new();
@@ -63,43 +62,41 @@ impl Tree {
                 }
             }
         }
-        let givens = grid.givens().fold(Board::default(), |board, (cell, color)| board.with(cells[cell], color));
-        Self { area, cells, symmetries, givens }
+        let givens = grid.givens().fold(Board(Rows::ZERO), |board, (cell, color)| board.with(cells[cell], color));
+        Self { area, vectors, cells, symmetries, givens }
     }
 
     /// The nodes under which the shard's solutions are.
     ///
     /// The nodes are dealt out to two halves of the shards, again and again, so no shard looks at all the parts.
-    pub fn share(&self, shard: Shard) -> Vec<Node> {
+    pub fn share(&self, control: &Control) -> Result<Vec<Node>, Ending> {
         let all = Subgroup::MAX >> (Subgroup::BITS as usize - self.symmetries.len());
         let mut nodes = Vec::new();
         self.settle(&self.givens, None, all, &mut nodes);
         // A larger tree is more uneven, and can afford more parts to even it out.
         let parts = nodes.first().map_or(0, |root| 1 << (root.open / 9).clamp(4, 12));
-        let (mut index, mut total) = (shard.index() - 1, shard.total());
+        let (mut index, mut total) = (control.shard().index() - 1, control.shard().total());
         while total > 1 {
             let half = total / 2;
-            let dealt = self.split(nodes, parts).into_iter().enumerate();
+            let dealt = self.split(nodes, parts, control)?.into_iter().enumerate();
             nodes = dealt.filter(|(part, _)| (part * half % total < half) == (index < half)).map(|(_, n)| n).collect();
             (index, total) = if index < half { (index, half) } else { (index - half, total - half) };
         }
-        nodes
+        Ok(nodes)
     }
 
-    /// Replaces the most open node by its children until there are `parts`, and returns them most open first.
-    pub fn split(&self, mut nodes: Vec<Node>, parts: usize) -> Vec<Node> {
-        let mut queue: BinaryHeap<_> = nodes.iter().map(|node| node.open).zip(0..).collect();
-        while queue.len() < parts && queue.peek().is_some_and(|&(open, _)| open > 0) {
-            let (parent, known) = (queue.pop().map_or(0, |(_, parent)| parent), nodes.len());
-            self.branch(nodes[parent], &mut nodes);
-            queue.extend((known..nodes.len()).map(|child| (nodes[child].open, child)));
-        }
-        queue.into_sorted_vec().into_iter().rev().map(|(_, node)| nodes[node]).collect()
+    /// At least `parts` nodes that stand for these, if the tree has as many, the most open first.
+    pub fn split(&self, nodes: Vec<Node>, parts: usize, control: &Control) -> Result<Vec<Node>, Ending> {
+        let size = |node: &Node| (node.open > 0).then_some(node.open);
+        split(control, nodes, parts, size, |node, children| {
+            self.branch(node, children);
+            Ok(())
+        })
     }
 
     /// Pushes the children of a node that has an open cell.
     pub fn branch(&self, node: Node, children: &mut Vec<Node>) {
-        let cell = vectorized(
+        let cell = self.vectors.run(
             #[inline(always)]
             || self.area.best_cell(node.board),
         );
@@ -116,7 +113,7 @@ impl Tree {
 
     /// Makes a choice on a board, and pushes what that leads to unless it is a dead end.
     fn settle(&self, board: &Board, choice: Option<(Cell, Color)>, fixed_by: Subgroup, nodes: &mut Vec<Node>) {
-        vectorized(
+        self.vectors.run(
             #[inline(always)]
             || {
                 let board = if let Some((cell, color)) = choice { board.with(cell, color) } else { *board };

@@ -56,7 +56,7 @@ impl<'a> Hunt<'a> {
     /// Searches for about this much work on each thread.
     pub fn run_for(&self, work: Work, control: &Control) -> Ending {
         let team = control.child();
-        let endings = on_each_thread(control.threads().min(self.hunters.len()), |thread| {
+        let endings = on_each_thread(&team, 0..control.threads().min(self.hunters.len()), |thread| {
             let mut hunter = lock(&self.hunters[thread]);
             let end = hunter.work.saturating_add(work);
             while hunter.work < end && !team.stopped() {
