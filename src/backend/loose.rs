@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::model::{Constraint, Domain, Model, Value};
-use crate::search::{Control, Ending, Failure, Flow, Sink, Tally, count_by_listing};
+use crate::search::{Control, Ending, Failure, Flow, Sink, Tally, Task, count_by_listing};
 
 /// Answers listed between looks at the control.
 const BATCH: u64 = 1024;
@@ -11,12 +11,12 @@ const BATCH: u64 = 1024;
 /// The positions of an answer, parted into those that a solver must decide and the rest.
 pub(super) struct Loose<'a> {
     /// The positions whose variables occur in some clause or constraint.
-    pub tied: Vec<usize>,
+    tied: Vec<usize>,
     loose: Vec<(usize, &'a Domain)>,
 }
 
 impl<'a> Loose<'a> {
-    pub fn of(model: &'a Model) -> Self {
+    fn of(model: &'a Model) -> Self {
         let mut occurs = vec![false; model.vars().len()];
         let in_clauses = model.clauses().flatten().map(|lit| lit.var);
         in_clauses
@@ -33,8 +33,22 @@ impl<'a> Loose<'a> {
         parted
     }
 
-    /// Lists every answer, given a search that lists one for each way to fill the tied positions.
-    pub fn enumerate(
+    /// Does a task other than optimising, given a search that lists an answer for each way to fill some positions.
+    pub fn perform(
+        model: &Model,
+        task: Task,
+        control: &Control,
+        search: impl FnOnce(&[usize], Sink) -> Result<Ending, Failure>,
+    ) -> Result<Ending, Failure> {
+        let loose = Loose::of(model);
+        let search = |sink: Sink| search(&loose.tied, sink);
+        match task {
+            Task::Count(_, census) => census.record(loose.count(search)?),
+            _ => task.by_listing(|_, sink| loose.enumerate(control, sink, search)),
+        }
+    }
+
+    fn enumerate(
         &self,
         control: &Control,
         sink: Sink,
@@ -48,8 +62,7 @@ impl<'a> Loose<'a> {
         Ok(ending.into_inner().unwrap_or(searched))
     }
 
-    /// Counts the answers, given the same search.
-    pub fn count(&self, search: impl FnOnce(Sink) -> Result<Ending, Failure>) -> Result<Tally, Failure> {
+    fn count(&self, search: impl FnOnce(Sink) -> Result<Ending, Failure>) -> Result<Tally, Failure> {
         let Tally { count, ending } = count_by_listing(search)?;
         // Multiplying in a balanced tree keeps a million factors quick.
         let sizes = self.loose.iter().map(|(_, domain)| BigUint::from(domain.size()));

@@ -1,4 +1,4 @@
-//! The solvers, behind one trait.
+//! The solvers that take any model.
 
 mod backtrack;
 mod ilp;
@@ -14,35 +14,43 @@ pub use ilp::Ilp;
 pub(crate) use sat::Process;
 pub use sat::{Sat, SatSolver, SolverCommand};
 
-use crate::model::Model;
-use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally, count_by_listing};
+use crate::model::{Model, Objective};
+use crate::search::{Census, Control, Ending, Failure, Incumbent, Method, Sink, Solutions, Tally, Task};
 
-/// A solver for any [`Model`] that passes [`Model::validate`].
+/// A [`Method`] for any [`Model`], with a call for each task.
 ///
-/// Each method returns [`Ending::Stopped`] soon after the control stops or its effort is spent.
-/// Only `optimize` reads the objective. None reads the shard: the engine cuts the model first.
-pub trait Backend: Sync {
+/// Each back end first refuses a model that fails [`Model::validate`]. Only `optimize` reads the objective. None
+/// reads the shard: the engine cuts the model first.
+pub trait Backend: Method<Model> {
     /// The name that `--backend` knows it by.
-    fn name(&self) -> &'static str;
-
-    /// Whether the clauses of [`Model::break_symmetry`] save it more time than they cost.
-    fn gains_by_breaking_symmetry(&self) -> bool {
-        true
+    fn name(&self) -> &'static str {
+        self.scope().name
     }
 
-    /// Gives the sink every answer, each once, until it has had enough.
-    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure>;
-
-    /// Looks for one answer, so it may restart or race. The sink takes the first and wants no more.
+    /// See [`Task::Solve`].
     fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        self.enumerate(model, control, sink)
+        self.run(model, Task::Solve(sink), control)
+    }
+
+    /// See [`Task::List`].
+    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        self.run(model, Task::List(Solutions::All, sink), control)
     }
 
     /// Counts the answers.
     fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        count_by_listing(|sink| self.enumerate(model, control, sink))
+        Census::take(|census| self.run(model, Task::Count(Solutions::All, census), control))
     }
 
-    /// Offers ever better answers. Exhausted means that none beats the incumbent's, whoever found that.
-    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure>;
+    /// See [`Task::Optimize`].
+    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
+        self.run(model, Task::Optimize(incumbent), control)
+    }
+}
+
+impl<M: Method<Model> + ?Sized> Backend for M {}
+
+/// The objective of a model that is to be optimised.
+fn objective_of(model: &Model) -> Result<&Objective, Failure> {
+    model.objective().ok_or_else(|| Failure::Refused("the model has no objective".into()))
 }

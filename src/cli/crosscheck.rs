@@ -11,7 +11,7 @@ use crate::engine::{Agreement, Run, contenders, crosscheck};
 use crate::puzzle::counted;
 use crate::search::Failure;
 
-/// Run every back end and encoding, and compare their verdicts, optima and whole solution sets
+/// Run every method, back end and encoding, and compare their verdicts, optima and whole solution sets
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gordian crosscheck queens size=6")]
 pub(super) struct Args {
@@ -25,7 +25,8 @@ impl Args {
     pub fn run(&self, session: &Session) -> Result<Exit, Error> {
         session.each(self.instance.load()?, |named| {
             let job = session.start(named)?;
-            let comparison = crosscheck(&*job.puzzle, &contenders(), self.symmetry.solutions(), &job.control)?;
+            let comparison =
+                crosscheck(&*job.puzzle, &contenders(&*job.puzzle), self.symmetry.solutions(), &job.control)?;
             if !job.out().is_json() {
                 let width = comparison.runs.iter().map(|run| run.label.len()).max().unwrap_or_default();
                 for run in &comparison.runs {
@@ -37,7 +38,8 @@ impl Args {
                     ));
                 }
             }
-            let agreed = comparison.runs.iter().find_map(|run| run.result.as_ref().ok());
+            let agreed =
+                comparison.runs.iter().find_map(|run| run.result.as_ref().ok().filter(|finding| finding.complete));
             let summary = match comparison.agreement {
                 Agreement::Agree => Summary::new("agree", Exit::Yes)
                     .with("count", agreed.map(|finding| finding.count.to_string()))
@@ -53,9 +55,15 @@ impl Args {
 fn in_words(run: &Run) -> String {
     match &run.result {
         Ok(finding) => {
-            let stopped = if finding.complete { "" } else { "stopped at " };
+            let stopped = if finding.complete {
+                ""
+            } else if finding.was_stopped {
+                "stopped at "
+            } else {
+                "at least "
+            };
             let optimum = finding.objective.map(|score| format!(", objective {score}")).unwrap_or_default();
-            format!("{stopped}{}{optimum}", counted(finding.count, "solution"))
+            format!("{stopped}{}{optimum}", counted(&finding.count, "solution"))
         }
         Err(Failure::Refused(reason)) => format!("refused: {reason}"),
         Err(failure) => format!("failed: {failure}"),

@@ -8,7 +8,7 @@ use super::session::Session;
 use super::summary::Summary;
 use crate::encode::{Key, Reply};
 use crate::puzzle::{InputError, Source};
-use crate::search::Failure;
+use crate::search::{Credit, Failure};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +38,7 @@ impl Args {
                 .help("give its output, or MiniSat's result file, on standard input")
         })?;
         let job = session.start(named)?;
-        job.control.monitor().credit("external", None);
+        job.control.monitor().credit(Credit::backend("external"));
         let (summary, answer) = match reply {
             Reply::Unknown => (Summary::unknown().saying("the solver gave up"), None),
             Reply::Unsatisfiable => {

@@ -44,7 +44,7 @@ impl Error {
 
     pub fn exit(&self) -> Exit {
         match self {
-            Self::Input(_) | Self::Solver(Failure::Refused(_)) => Exit::BadInput,
+            Self::Input(_) | Self::Solver(Failure::Refused(_) | Failure::Declined) => Exit::BadInput,
             Self::Solver(Failure::Broken(_) | Failure::Wrong(_)) => Exit::SolverWrong,
             Self::Stopped => Exit::OutOfTime,
         }

@@ -105,7 +105,7 @@ impl Summary {
         let (credit, is_spoken) = (monitor.credited(), !self.text.is_empty());
         let run = Self { fields: Map::new(), exit: self.exit, text: String::new() }
             .with("backend", credit.map(|credit| credit.backend))
-            .with("method", credit.and_then(|credit| credit.method))
+            .with("method", credit.map(|credit| credit.method))
             .with("seconds", time.as_micros() as f64 / 1e6)
             .fields;
         let stats = || monitor.stats().into_iter().map(|(stat, amount)| figure(stat, amount));

@@ -1,18 +1,15 @@
-//! Running every back end and encoding on one puzzle, and comparing all that they find.
+//! Running every method and encoding on one puzzle, and comparing all that they find.
 
-use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::{Engine, Status};
+use super::{Engine, Finding};
 use crate::backend::{Backtrack, Ilp, Sat, SatSolver};
 use crate::encode::Encoding;
 use crate::puzzle::{Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Flow, Value, for_each_part, lock};
+use crate::search::{Control, Ending, Failure, for_each_part};
 
-/// Sets are compared solution by solution while they hold this many values, and then by a 128-bit digest.
-const MOST_VALUES_KEPT: usize = 2_000_000;
+/// A method that may never end gets this long, and what it has found by then must not be contradicted.
+const OPEN_ENDED_TURN: Duration = Duration::from_millis(200);
 
 /// What a cross-check established.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,14 +27,14 @@ pub enum Agreement {
 pub struct Comparison {
     /// The verdict.
     pub agreement: Agreement,
-    /// Each contender's run.
+    /// The run of each contender that takes such a puzzle.
     pub runs: Vec<Run>,
 }
 
 /// One contender's part in a cross-check.
 #[derive(Debug)]
 pub struct Run {
-    /// The back end and its encoding.
+    /// The method, or the back end and its encoding.
     pub label: String,
     /// What it found.
     pub result: Result<Finding, Failure>,
@@ -45,52 +42,11 @@ pub struct Run {
     pub time: Duration,
 }
 
-/// The solutions that one contender listed.
-#[derive(Debug, Default)]
-pub struct Finding {
-    /// How many.
-    pub count: u64,
-    /// Whether it says that there are no others.
-    pub complete: bool,
-    /// The optimum that it proved.
-    pub objective: Option<Value>,
-    digest: [u64; 2],
-    kept: BTreeSet<Vec<Value>>,
-    repeated: bool,
-}
-
-impl Finding {
-    fn add(&mut self, answer: &[Value]) {
-        self.count += 1;
-        for (salt, sum) in self.digest.iter_mut().enumerate() {
-            let mut hasher = DefaultHasher::new();
-            (salt, answer).hash(&mut hasher);
-            *sum = sum.wrapping_add(hasher.finish());
-        }
-        if self.kept.len() * answer.len() < MOST_VALUES_KEPT {
-            self.repeated |= !self.kept.insert(answer.to_vec());
-        }
-    }
-
-    /// How `other` contradicts this complete finding, if it does.
-    fn contradiction(&self, other: &Self) -> Option<String> {
-        let all_kept = self.kept.len() as u64 == self.count;
-        if self.objective != other.objective && (other.complete || other.objective.is_some()) {
-            Some("they prove different optima".into())
-        } else if other.count > self.count || (other.complete && other.count != self.count) {
-            Some(format!("they list {} and {} solutions", self.count, other.count))
-        } else if (all_kept && !other.kept.is_subset(&self.kept)) || (other.complete && self.digest != other.digest) {
-            Some("they list different solutions".into())
-        } else {
-            None
-        }
-    }
-}
-
-/// `auto`, every back end, and each SAT solver on each encoding, with their labels.
-pub fn contenders() -> Vec<(String, Engine)> {
-    let plain = [Engine::auto(), Engine::using(Backtrack)];
-    let mut all: Vec<_> = plain.into_iter().map(|engine| (engine.name().to_string(), engine)).collect();
+/// `auto`, each of the puzzle's methods alone, every back end, and each SAT solver on each encoding, with their labels.
+pub fn contenders(puzzle: &dyn Puzzle) -> Vec<(String, Engine)> {
+    let own = puzzle.methods().into_iter().map(|method| Engine::only(method.scope().name));
+    let plain = [Engine::auto()].into_iter().chain(own).chain([Engine::using(Backtrack)]);
+    let mut all: Vec<_> = plain.map(|engine| (engine.name().to_string(), engine)).collect();
     for solver in SatSolver::linked() {
         let engine = Engine::using(Sat::new(solver.clone(), Encoding::default()));
         all.push((engine.name().into(), engine));
@@ -115,41 +71,21 @@ pub fn crosscheck(
         // A fair share of the time, so that one slow contender does not starve the rest.
         let turns_left = (contenders.len() - index).div_ceil(control.threads()) as u32;
         let own = control.time_left().map_or_else(|| control.clone(), |left| control.within(left / turns_left));
+        let is_open_ended =
+            puzzle.methods().iter().any(|method| method.scope().name == engine.name() && !method.scope().is_complete);
+        let own = if is_open_ended { own.within(OPEN_ENDED_TURN) } else { own };
         let start = Instant::now();
-        let result = examine(engine, puzzle, which, &own.with_own_monitor());
+        let result = Finding::of(engine, puzzle, which, &own.with_own_monitor())
+            .map(|finding| Finding { was_stopped: finding.was_stopped && !is_open_ended, ..finding });
         runs.push((index, Run { label: label.clone(), result, time: start.elapsed() }));
         Ending::Exhausted
     });
     let mut runs: Vec<_> = parts.into_iter().flatten().collect();
     runs.sort_by_key(|&(index, _)| index);
-    let runs: Vec<_> = runs.into_iter().map(|(_, run)| run).collect();
+    let mut runs: Vec<_> = runs.into_iter().map(|(_, run)| run).collect();
     let agreement = compare(&runs, contenders.len())?;
+    runs.retain(|run| !matches!(run.result, Err(Failure::Declined)));
     Ok(Comparison { agreement, runs })
-}
-
-/// Solving, counting and listing are separate code in most solvers, so each must agree with the others.
-fn examine(engine: &Engine, puzzle: &dyn Puzzle, which: Solutions, control: &Control) -> Result<Finding, Failure> {
-    let status = engine.solve(puzzle, control)?.status;
-    let finding = Mutex::new(Finding::default());
-    let listed = engine.enumerate(puzzle, which, control, &|answer| {
-        lock(&finding).add(answer);
-        Flow::Continue(())
-    })?;
-    let counted = engine.count(puzzle, which, control)?;
-    let finding = std::mem::take(&mut *lock(&finding));
-    let complete = listed.tally.ending == Ending::Exhausted;
-    let wrong = |fault: &str| Err(Failure::Wrong(fault.into()));
-    match status {
-        _ if finding.repeated => wrong("it lists a solution twice"),
-        Status::Impossible if finding.count > 0 => wrong("it lists solutions and also says there are none"),
-        Status::Solved | Status::Optimal if complete && finding.count == 0 => {
-            wrong("it finds a solution but lists none")
-        }
-        _ if complete && counted.tally.ending == Ending::Exhausted && counted != listed => {
-            wrong("its count is not that of its list")
-        }
-        _ => Ok(Finding { complete, objective: listed.objective, ..finding }),
-    }
 }
 
 fn compare(runs: &[Run], expected: usize) -> Result<Agreement, Failure> {
@@ -158,11 +94,12 @@ fn compare(runs: &[Run], expected: usize) -> Result<Agreement, Failure> {
     for run in runs {
         match &run.result {
             Ok(finding) => findings.push((&run.label, finding)),
+            Err(Failure::Declined) => {}
             Err(refused @ Failure::Refused(_)) => refusal = Some(refused),
             Err(failure) => return Ok(Agreement::Disagree(format!("{}: {failure}", run.label))),
         }
     }
-    if let Some((first, reference)) = findings.iter().find(|(_, finding)| finding.complete) {
+    for (first, reference) in &findings {
         for (label, finding) in &findings {
             if let Some(how) = reference.contradiction(finding) {
                 return Ok(Agreement::Disagree(format!("{first} and {label}: {how}")));
@@ -170,8 +107,8 @@ fn compare(runs: &[Run], expected: usize) -> Result<Agreement, Failure> {
         }
     }
     match refusal {
-        _ if runs.len() < expected || findings.iter().any(|(_, finding)| !finding.complete) => Ok(Agreement::Unknown),
-        Some(refusal) if findings.len() < 2 => Err(refusal.clone()),
+        _ if runs.len() < expected || findings.iter().any(|(_, finding)| finding.was_stopped) => Ok(Agreement::Unknown),
+        Some(refusal) if findings.iter().filter(|(_, finding)| finding.complete).count() < 2 => Err(refusal.clone()),
         _ => Ok(Agreement::Agree),
     }
 }

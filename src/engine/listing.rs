@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::checked::Gate;
+use super::gate::Gate;
 use super::optimum::at_score;
+use super::route::Rivals;
 use super::sieve::least_of_each_class;
 use super::{Engine, Status};
+use crate::model::{Model, Symmetries};
 use crate::puzzle::{Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Flow, Shard, Sink, Tally, Value, count_by_listing};
+use crate::search::{Census, Control, Ending, Failure, Flow, Shard, Sink, Tally, Task, Value, count_by_listing};
 
 /// How many solutions a search met.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,13 +74,21 @@ impl Engine {
     /// Counts the solutions.
     pub fn count(&self, puzzle: &dyn Puzzle, which: Solutions, control: &Control) -> Result<Counted, Failure> {
         self.among_optima(puzzle, control, |puzzle| {
-            if let Some(tally) = self.try_fast(control, || puzzle.fast_count(which, control))? {
-                Ok(tally)
-            } else if which == Solutions::All || (puzzle.symmetries().is_trivial() && puzzle.leaders().is_none()) {
-                self.on_model(puzzle, control, |backend, model, control| backend.count(&model, control))
-            } else {
-                self.list(puzzle, which, control, &|_| Flow::Continue(()))
-            }
+            Census::take(|census| {
+                self.by_methods(puzzle, Task::Count(which, census), control, |rivals| {
+                    if which == Solutions::UpToSymmetry && has_symmetry(puzzle) {
+                        return census.record(self.list(puzzle, which, control, &|_| Flow::Continue(()))?);
+                    }
+                    let task = Task::Count(Solutions::All, census);
+                    self.on_model(
+                        puzzle,
+                        control,
+                        rivals,
+                        |_| {},
+                        |backend, model, control| backend.run(model, task, control),
+                    )
+                })
+            })
         })
     }
 
@@ -90,26 +100,35 @@ impl Engine {
                 count(answer)?;
                 sink(answer)
             };
-            if let Some(ending) = self.try_fast(control, || puzzle.fast_enumerate(which, control, &deliver))? {
-                return Ok(ending);
-            }
-            self.on_model(puzzle, control, |backend, mut model, control| {
-                if let Some(leads) = puzzle.leaders().filter(|_| which == Solutions::UpToSymmetry) {
-                    let sieve = |answer: &[Value]| if leads(answer) { deliver(answer) } else { Flow::Continue(()) };
-                    return backend.enumerate(&model, control, &sieve);
-                }
-                let symmetries = puzzle.symmetries();
-                if which == Solutions::All || symmetries.is_trivial() {
-                    return backend.enumerate(&model, control, &deliver);
-                }
-                // The clauses are only a first sieve, since they leave out symmetries of a large group.
-                if backend.gains_by_breaking_symmetry() {
-                    model.break_symmetry(&symmetries);
-                }
-                least_of_each_class(&symmetries, control, &deliver, |sink| backend.enumerate(&model, control, sink))
+            // Rivals would list the same answers again.
+            self.by_methods(puzzle, Task::List(which, &deliver), control, |_| {
+                self.list_model(puzzle, which, control, &deliver)
             })
         });
         gate.close(tally)
+    }
+
+    fn list_model(
+        &self,
+        puzzle: &dyn Puzzle,
+        which: Solutions,
+        control: &Control,
+        sink: Sink,
+    ) -> Result<Ending, Failure> {
+        let (leaders, symmetries) = match which {
+            Solutions::All => (None, Symmetries::default()),
+            Solutions::UpToSymmetry => (puzzle.leaders(), puzzle.symmetries()),
+        };
+        // The clauses are only a first sieve, since they leave out symmetries of a large group.
+        let prepare = |model: &mut Model| model.break_symmetry(&symmetries);
+        self.on_model(puzzle, control, Rivals::default(), prepare, |backend, model, control| {
+            let list = |sink: Sink| backend.enumerate(model, control, sink);
+            match &leaders {
+                Some(leads) => list(&|answer| if leads(answer) { sink(answer) } else { Flow::Continue(()) }),
+                None if symmetries.is_trivial() => list(sink),
+                None => least_of_each_class(&symmetries, control, sink, list),
+            }
+        })
     }
 
     /// Runs `search` on the puzzle, after narrowing it to its optimum if it has an objective.
@@ -132,4 +151,8 @@ impl Engine {
             _ => Counted { tally: Tally { ending: Ending::Stopped, ..Tally::exact(0u8) }, objective: None },
         })
     }
+}
+
+fn has_symmetry(puzzle: &dyn Puzzle) -> bool {
+    !puzzle.symmetries().is_trivial() || puzzle.leaders().is_some()
 }

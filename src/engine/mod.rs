@@ -1,8 +1,9 @@
 //! The tasks (solve, enumerate, count, optimise, cross-check) and the choice of method. Names no family.
 
 mod auto;
-mod checked;
 mod crosscheck;
+mod finding;
+mod gate;
 mod givens;
 mod listing;
 mod optimum;
@@ -15,8 +16,8 @@ mod tests;
 mod unique;
 
 pub use auto::Auto;
-pub(crate) use auto::race;
-pub use crosscheck::{Agreement, Comparison, Finding, Run, contenders, crosscheck};
+pub use crosscheck::{Agreement, Comparison, Run, contenders, crosscheck};
+pub use finding::Finding;
 pub use listing::Counted;
 pub use question::Question;
 pub use route::Engine;

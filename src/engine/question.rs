@@ -1,11 +1,11 @@
 //! A yes-or-no question about a puzzle: what an export states and a proof refutes.
 
 use super::Outcome;
-use super::checked::Gate;
+use super::gate::Gate;
 use crate::backend::Backend;
 use crate::model::Model;
 use crate::puzzle::Puzzle;
-use crate::search::{Control, Ending, Failure, Value, first_answer};
+use crate::search::{Control, Credit, Ending, Failure, Value, first_answer};
 
 /// Asks whether a puzzle has a solution. By default every solution answers it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl Question {
     /// Gives just that model to a back end. An answer is not optimised.
     pub fn put_to(self, backend: &dyn Backend, puzzle: &dyn Puzzle, control: &Control) -> Result<Outcome, Failure> {
         let model = self.model(puzzle)?;
-        control.monitor().credit(backend.name(), None);
+        control.monitor().credit(Credit::backend(backend.name()));
         match first_answer(|sink| backend.solve(&model, control, sink))? {
             (Some(answer), _) => self.admit(puzzle, answer),
             (None, ending) => Ok(Outcome::new(None, ending)),

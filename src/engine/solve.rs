@@ -3,9 +3,10 @@
 use std::sync::Mutex;
 
 use super::Engine;
-use super::checked::Gate;
+use super::gate::Gate;
+use crate::model::Model;
 use crate::puzzle::{Ladder, Puzzle};
-use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sense, Sink, Value, first_answer, lock};
+use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sense, Sink, Task, Value, first_answer, lock};
 
 /// What a search for one solution established.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,11 +71,17 @@ impl Engine {
     }
 
     fn satisfy(&self, puzzle: &dyn Puzzle, control: &Control) -> Result<Outcome, Failure> {
-        let (answer, ending) =
-            first_answer(|sink| match self.try_fast(control, || puzzle.fast_solve(control, sink))? {
-                Some(ending) => Ok(ending),
-                None => self.on_model(puzzle, control, |backend, model, control| backend.solve(&model, control, sink)),
-            })?;
+        let (answer, ending) = first_answer(|sink| {
+            self.by_methods(puzzle, Task::Solve(sink), control, |rivals| {
+                self.on_model(
+                    puzzle,
+                    control,
+                    rivals,
+                    |_| {},
+                    |backend, model, control| backend.solve(model, control, sink),
+                )
+            })
+        })?;
         let gate = Gate::new(puzzle);
         _ = answer.as_ref().map(|answer| gate.admit(answer, None));
         gate.close(Ok(Outcome::new(answer, ending)))
@@ -90,6 +97,7 @@ impl Engine {
         };
         let incumbent = Incumbent::new(sense, control, &on_improvement);
         let ending = gate.close(self.search_better(puzzle, control, &incumbent))?;
+        incumbent.verify()?;
         if let (Ending::Exhausted, Some(best)) = (ending, incumbent.best()) {
             incumbent.prove(best);
         }
@@ -103,18 +111,18 @@ impl Engine {
     }
 
     fn search_better(&self, puzzle: &dyn Puzzle, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        if let Some(ending) = self.try_fast(control, || puzzle.fast_optimize(control, incumbent))? {
-            return Ok(ending);
-        }
-        if let Some(ladder) = puzzle.ladder() {
-            return self.climb(ladder, control, incumbent);
-        }
-        self.on_model(puzzle, control, |backend, model, control| {
-            let range = model.objective().and_then(|objective| model.bounds(&objective.sum));
-            if let Some((least, greatest)) = range {
-                incumbent.prove(if incumbent.sense() == Sense::Minimize { least } else { greatest });
+        self.by_methods(puzzle, Task::Optimize(incumbent), control, |rivals| {
+            if let Some(ladder) = puzzle.ladder() {
+                return self.climb(ladder, control, incumbent);
             }
-            backend.optimize(&model, control, incumbent)
+            let prove_range = |model: &mut Model| {
+                if let Some((least, greatest)) = model.objective().and_then(|objective| model.bounds(&objective.sum)) {
+                    incumbent.prove(if incumbent.sense() == Sense::Minimize { least } else { greatest });
+                }
+            };
+            self.on_model(puzzle, control, rivals, prove_range, |backend, model, control| {
+                backend.optimize(model, control, incumbent)
+            })
         })
     }
 
@@ -123,6 +131,7 @@ impl Engine {
         let mut score = ladder.lowest().max(incumbent.bound().unwrap_or(Value::MIN));
         loop {
             incumbent.prove(score);
+            incumbent.verify()?;
             if incumbent.is_optimal() {
                 return Ok(Ending::Exhausted);
             }

@@ -6,10 +6,11 @@ use std::sync::Mutex;
 use itertools::Itertools;
 
 use super::*;
-use crate::backend::{Backend, Backtrack};
+use crate::backend::{Backend, Backtrack, Ilp, Sat, SatSolver};
+use crate::encode::Encoding;
 use crate::model::{Expr, Model, Sense, Symmetries, Value, ne};
 use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sink, first_answer};
+use crate::search::{Control, Ending, Failure, Flow, Method, Scope, Task, TaskKind, first_answer};
 
 /// Colour the beads of a ring so that neighbours differ, perhaps with the least sum of colours.
 #[derive(Clone, Copy)]
@@ -80,24 +81,15 @@ impl Puzzle for Ring {
 /// The backtracker on a model that was tampered with, as a faulty encoder would.
 struct Tampering(fn(&mut Model) -> Result<(), Failure>);
 
-impl Tampering {
-    fn tampered(&self, model: &Model) -> Result<Model, Failure> {
+impl Method<Model> for Tampering {
+    fn scope(&self) -> Scope {
+        Scope::new("tampering", "", TaskKind::ALL)
+    }
+
+    fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
         let mut model = model.clone();
-        self.0(&mut model).map(|()| model)
-    }
-}
-
-impl Backend for Tampering {
-    fn name(&self) -> &'static str {
-        "tampering"
-    }
-
-    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        Backtrack.enumerate(&self.tampered(model)?, control, sink)
-    }
-
-    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        Backtrack.optimize(&self.tampered(model)?, control, incumbent)
+        self.0(&mut model)?;
+        Backtrack.run(&model, task, control)
     }
 }
 
@@ -139,9 +131,9 @@ fn up_to_symmetry_lists_the_least_of_each_class() {
 #[test]
 fn every_contender_agrees_with_brute_force() {
     for ring in RINGS {
-        let comparison = crosscheck(&ring, &contenders(), Solutions::All, &Control::default()).unwrap();
+        let comparison = crosscheck(&ring, &contenders(&ring), Solutions::All, &Control::default()).unwrap();
         assert_eq!(comparison.agreement, Agreement::Agree);
-        assert_eq!(comparison.runs[0].result.as_ref().unwrap().count, ring.brute_force().len() as u64);
+        assert_eq!(comparison.runs[0].result.as_ref().unwrap().count, ring.brute_force().len().into());
     }
 }
 
@@ -201,8 +193,38 @@ fn auto_falls_back_on_the_backtracker_and_says_so() {
 fn a_stopped_search_proves_nothing() {
     let control = Control::default();
     control.cancel();
-    for (label, engine) in contenders() {
+    for (label, engine) in contenders(&Ring::new(40, 3)) {
         let counted = engine.count(&Ring::new(40, 3), Solutions::UpToSymmetry, &control).unwrap();
         assert_eq!(counted.tally.ending, Ending::Stopped, "{label}");
+    }
+}
+
+#[test]
+fn a_bound_that_an_answer_beats_is_an_error_and_no_optimum() {
+    struct Boasting;
+    impl Method<Model> for Boasting {
+        fn scope(&self) -> Scope {
+            Scope::new("boasting", "", TaskKind::ALL)
+        }
+
+        fn run(&self, _: &Model, task: Task, _: &Control) -> Result<Ending, Failure> {
+            let Task::Optimize(incumbent) = task else { return Err(Failure::Declined) };
+            incumbent.prove(5);
+            _ = incumbent.offer(&[0, 1, 0, 1, 2], 4);
+            Ok(Ending::Exhausted)
+        }
+    }
+    let solved = Engine::using(Boasting).solve(&RINGS[4], &Control::default());
+    assert!(matches!(solved, Err(Failure::Wrong(how)) if how.contains("better than 5")));
+}
+
+#[test]
+fn no_back_end_runs_on_a_model_that_could_overflow() {
+    let mut m = Model::new();
+    let x = m.int("x", 0..=1 << 40);
+    m.require(ne((1 << 40) * x, 0));
+    let sat = Sat::new(SatSolver::Varisat, Encoding::default());
+    for backend in [&Backtrack as &dyn Backend, &Ilp, &sat, &Auto::new(Symmetries::default())] {
+        assert!(matches!(backend.count(&m, &Control::default()), Err(Failure::Refused(_))), "{}", backend.name());
     }
 }

@@ -3,9 +3,11 @@
 use std::sync::OnceLock;
 
 use super::Engine;
-use super::checked::Gate;
+use super::gate::Gate;
+use super::route::Rivals;
+use crate::model::Model;
 use crate::puzzle::{Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Flow, Tally, Value, first_answer};
+use crate::search::{Control, Ending, Failure, Flow, Tally, Task, Value, first_answer};
 
 /// The result of [`Engine::unique`]. With an objective, it is about the optimal solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,20 +63,22 @@ impl Engine {
                 gate.admit(answer, None)?;
                 sink(answer)
             };
-            let by_symmetry = || {
-                Ok(puzzle.symmetries().images(first).any(|image| offer(&image).is_break()).then_some(Ending::Enough))
-            };
-            if let Some(ending) = self.try_fast(control, by_symmetry)? {
-                return Ok(ending);
-            }
-            if let Some(ending) = self.try_fast(control, || puzzle.fast_enumerate(Solutions::All, control, &offer))? {
-                return Ok(ending);
+            if self.is_auto() {
+                for image in puzzle.symmetries().images(first) {
+                    if offer(&image).is_break() {
+                        return Ok(Ending::Enough);
+                    }
+                }
             }
             // Here `auto` has seen that every symmetry fixes the first solution, so the rest keep them all.
-            self.on_model(puzzle, control, |backend, mut model, control| {
+            let rule_out_first = |model: &mut Model| {
                 let differs: Vec<_> = first.iter().copied().enumerate().map(|pair| !model.has(pair)).collect();
                 model.clause(differs);
-                backend.solve(&model, control, &offer)
+            };
+            self.by_methods(puzzle, Task::List(Solutions::All, &offer), control, |_| {
+                self.on_model(puzzle, control, Rivals::default(), rule_out_first, |backend, model, control| {
+                    backend.solve(model, control, &offer)
+                })
             })
         });
         gate.close(found)

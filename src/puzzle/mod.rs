@@ -6,7 +6,8 @@ mod error;
 mod family;
 mod instance;
 mod json;
-mod rules;
+#[expect(clippy::module_inception, reason = "a file is named for its main type")]
+mod puzzle;
 mod source;
 mod wording;
 
@@ -15,6 +16,8 @@ pub use error::{InputError, nearest};
 pub use family::{Entry, Family, Generator};
 pub use instance::{Instance, Places};
 pub use json::Step;
-pub use rules::{Detail, Fault, Judgement, Ladder, Leaders, Puzzle, Solutions};
+pub use puzzle::{Detail, Fault, Judgement, Ladder, Leaders, Puzzle};
 pub use source::Source;
 pub(crate) use wording::counted;
+
+pub use crate::search::Solutions;

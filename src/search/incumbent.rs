@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::{Control, Flow, Value, lock};
+use super::{Control, Failure, Flow, Value, lock};
 
 /// Which way an objective improves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl<'a> Incumbent<'a> {
 
     /// The score that no answer can beat, as far as is proved.
     pub fn bound(&self) -> Option<Value> {
-        let cost = self.least_cost.load(Relaxed).min(self.best_cost.load(Relaxed));
+        let cost = self.least_cost.load(Relaxed);
         (cost != Value::MIN).then(|| self.sense.cost(cost))
     }
 
@@ -77,19 +77,34 @@ impl<'a> Incumbent<'a> {
         if cost >= self.best_cost.fetch_min(cost, Relaxed) {
             return Flow::Continue(());
         }
-        if (self.on_improvement)(answer, score).is_break() || self.is_optimal() {
+        if (self.on_improvement)(answer, score).is_break() || self.is_settled() {
             self.control.cancel();
             return Flow::Break(());
         }
         Flow::Continue(())
     }
 
-    /// Records a proof that no answer is better than `bound`.
+    /// Records a proof that no answer, not even one that was offered already, is better than `bound`.
     pub fn prove(&self, bound: Value) {
         let _turn = lock(&self.turn);
         self.least_cost.fetch_max(self.sense.cost(bound), Relaxed);
-        if self.is_optimal() {
+        if self.is_settled() {
             self.control.cancel();
+        }
+    }
+
+    /// Whether the bound has met the best answer, or passed it.
+    fn is_settled(&self) -> bool {
+        self.best().is_some() && self.best_cost.load(Relaxed) <= self.least_cost.load(Relaxed)
+    }
+
+    /// Fails if an answer beats the bound, for then some proof was wrong.
+    pub fn verify(&self) -> Result<(), Failure> {
+        match (self.best(), self.bound()) {
+            (Some(best), Some(bound)) if self.sense.cost(best) < self.sense.cost(bound) => Err(Failure::Wrong(
+                format!("a solver claimed that no answer is better than {bound}, but one has the objective {best}"),
+            )),
+            _ => Ok(()),
         }
     }
 }

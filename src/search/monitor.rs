@@ -24,10 +24,22 @@ pub enum Stat {
 /// Who produced a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Credit {
-    /// The back end. A family's own algorithms count as `backtrack`.
+    /// The back end, or `auto` for a method that is no back end.
     pub backend: &'static str,
-    /// The technique, where the back end's name does not tell it.
-    pub method: Option<&'static str>,
+    /// The method's name.
+    pub method: &'static str,
+}
+
+impl Credit {
+    /// The credit of a back end.
+    pub fn backend(name: &'static str) -> Self {
+        Self { backend: name, method: name }
+    }
+
+    /// The credit of a family's own algorithm.
+    pub fn algorithm(method: &'static str) -> Self {
+        Self { backend: "auto", method }
+    }
 }
 
 /// Shared by all threads of a run. Report in batches: each call may take a lock.
@@ -102,13 +114,8 @@ impl Monitor {
     }
 
     /// Records who produced the result. The last call stands.
-    pub fn credit(&self, backend: &'static str, method: Option<&'static str>) {
-        self.log().credit = Some(Credit { backend, method });
-    }
-
-    /// Credits one of a family's own algorithms.
-    pub fn credit_method(&self, method: &'static str) {
-        self.credit("backtrack", Some(method));
+    pub fn credit(&self, credit: Credit) {
+        self.log().credit = Some(credit);
     }
 
     /// Who produced the result, if anyone has said.

@@ -48,10 +48,13 @@ pub enum Failure {
     /// The job is past a stated limit, or is one that this solver cannot be trusted with.
     #[error("{0}")]
     Refused(String),
+    /// The method does not take this task on this problem, and another may.
+    #[error("this method does not take the task")]
+    Declined,
     /// The solver crashed, could not start or said nothing.
     #[error("{0}")]
     Broken(String),
-    /// The solver gave an answer that breaks the rule.
+    /// The solver gave an answer that breaks the rule, or a claim that something contradicts.
     #[error("{0}")]
     Wrong(String),
 }

@@ -28,9 +28,9 @@ pub(crate) use pace::{Outlook, stake};
 use search::{Goal, Task, Team, Worker};
 use state::{Setback, State};
 
-use super::Backend;
+use super::objective_of;
 use crate::model::{Model, Objective};
-use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
+use crate::search::{Control, Ending, Failure, Method, Scope, Tally, TaskKind};
 
 /// The backtracker. It reads every constraint as it stands, so no model is too large to encode.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,61 +57,46 @@ fn from_root<T>(
     })
 }
 
-impl Backend for Paced<'_> {
-    fn name(&self) -> &'static str {
-        Backtrack.name()
+impl Method<Model> for Paced<'_> {
+    fn scope(&self) -> Scope {
+        Backtrack.scope()
     }
 
-    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        let task = Task::new(Goal::List(sink), control, self.0);
-        let list = |root: State| {
-            let mut team = Team::new(Worker::new(root));
-            team.restart(&task);
-            team.finish(&task)
+    fn run(&self, model: &Model, task: crate::search::Task, control: &Control) -> Result<Ending, Failure> {
+        use crate::search::Task::{Count, List, Optimize, Solve};
+        model.validate()?;
+        let (goal, objective) = match task {
+            Solve(sink) | List(_, sink) => (Goal::List(sink), None),
+            Count(..) => (Goal::Count, None),
+            Optimize(incumbent) => (Goal::Improve(incumbent), Some(objective_of(model)?)),
         };
-        from_root(model, None, control, |work| task.creep(work), list).or_else(Ok)
-    }
-
-    fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        let task = Task::new(Goal::List(sink), control, self.0);
-        from_root(model, None, control, |work| task.creep(work), |root| restarts::take_turns(root, &task)).or_else(Ok)
-    }
-
-    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        let task = Task::new(Goal::Count, control, self.0);
-        let tally = from_root(model, None, control, |work| task.creep(work), |root| count::count(root, &task));
-        Ok(tally.unwrap_or_else(|ending| Tally { count: 0u8.into(), ending }))
-    }
-
-    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        let objective = model.objective().ok_or_else(|| Failure::Refused("the model has no objective".into()))?;
-        let task = Task::new(Goal::Improve(incumbent), control, self.0);
-        let improve = |root: State| {
-            incumbent.prove(objective.sense.cost(root.cost_bound()));
-            restarts::take_turns(root, &task)
+        let shared = Task::new(goal, control, self.0);
+        let search = |root: State| match task {
+            Solve(_) => Ok(restarts::take_turns(root, &shared)),
+            List(..) => {
+                let mut team = Team::new(Worker::new(root));
+                team.restart(&shared);
+                Ok(team.finish(&shared))
+            }
+            Count(_, census) => census.record(count::count(root, &shared)),
+            Optimize(incumbent) => {
+                incumbent.prove(incumbent.sense().cost(root.cost_bound()));
+                Ok(restarts::take_turns(root, &shared))
+            }
         };
-        from_root(model, Some(objective), control, |work| task.creep(work), improve).or_else(Ok)
+        from_root(model, objective, control, |work| shared.creep(work), search).unwrap_or_else(|ending| match task {
+            Count(_, census) => census.record(Tally { count: 0u8.into(), ending }),
+            _ => Ok(ending),
+        })
     }
 }
 
-impl Backend for Backtrack {
-    fn name(&self) -> &'static str {
-        "backtrack"
+impl Method<Model> for Backtrack {
+    fn scope(&self) -> Scope {
+        Scope::new("backtrack", "our own propagation and backtracking, on all cores", TaskKind::ALL)
     }
 
-    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        Paced(&|_| control.threads()).enumerate(model, control, sink)
-    }
-
-    fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        Paced(&|_| control.threads()).solve(model, control, sink)
-    }
-
-    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        Paced(&|_| control.threads()).count(model, control)
-    }
-
-    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        Paced(&|_| control.threads()).optimize(model, control, incumbent)
+    fn run(&self, model: &Model, task: crate::search::Task, control: &Control) -> Result<Ending, Failure> {
+        Paced(&|_| control.threads()).run(model, task, control)
     }
 }

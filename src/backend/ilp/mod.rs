@@ -10,12 +10,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use self::slices::{Columns, Progress, Slices};
-use super::Backend;
 use super::loose::Loose;
 use super::worker::Worker;
 use crate::encode::{Affine, Halt, Program, Row, Wide};
 use crate::model::{IntVar, Model, Value};
-use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sink, Stat, Tally};
+use crate::search::{Control, Ending, Failure, Flow, Incumbent, Method, Scope, Sink, Stat, Task, TaskKind};
 
 /// The most entries in a program.
 const MAX_ENTRIES: u64 = 2_000_000;
@@ -32,28 +31,19 @@ const NODES_PER_SLICE: u64 = 100;
 #[derive(Clone, Copy, Debug)]
 pub struct Ilp;
 
-impl Backend for Ilp {
-    fn name(&self) -> &'static str {
-        "ilp"
+impl Method<Model> for Ilp {
+    fn scope(&self) -> Scope {
+        Scope::new("ilp", "integer programming, by good_lp and microlp", TaskKind::ALL)
     }
 
-    /// Their many rows barely tighten the relaxation.
-    fn gains_by_breaking_symmetry(&self) -> bool {
-        false
-    }
-
-    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        let loose = Loose::of(model);
-        loose.enumerate(control, sink, |sink| Run::with(model, control, |run| run.list(&loose.tied, sink)))
-    }
-
-    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        let loose = Loose::of(model);
-        loose.count(|sink| Run::with(model, control, |run| run.list(&loose.tied, sink)))
-    }
-
-    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        Run::with(model, control, |run| run.optimize(incumbent))
+    fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
+        model.validate()?;
+        match task {
+            Task::Optimize(incumbent) => Run::with(model, control, |run| run.optimize(incumbent)),
+            _ => {
+                Loose::perform(model, task, control, |tied, sink| Run::with(model, control, |run| run.list(tied, sink)))
+            }
+        }
     }
 }
 

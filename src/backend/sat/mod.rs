@@ -16,12 +16,12 @@ pub(crate) use process::Process;
 use run::Run;
 use solver::{Calls, Solver};
 
-use super::Backend;
 use super::loose::Loose;
+use super::objective_of;
 use super::worker::Worker;
 use crate::encode::{Encoding, Halt};
 use crate::model::Model;
-use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
+use crate::search::{Control, Ending, Failure, Method, Scope, Task, TaskKind};
 
 /// With more variables and clauses than this, a solver may take a noticeable time to stop.
 const MOST_PROMPT: u64 = 100_000;
@@ -75,7 +75,7 @@ impl Sat {
         Self { solver, encoding, proof: None, few_restarts: false }
     }
 
-    /// Makes [`Backend::solve`] write DRAT to a file. If there is no answer, that refutes the model's DIMACS export.
+    /// Makes [`Task::Solve`] write DRAT to a file. If there is no answer, that refutes the model's DIMACS export.
     pub fn with_proof(self, path: impl Into<PathBuf>) -> Self {
         Self { proof: Some(path.into()), ..self }
     }
@@ -85,7 +85,7 @@ impl Sat {
         Self { few_restarts: true, ..self }
     }
 
-    fn run(
+    fn encoded(
         &self,
         model: &Model,
         control: &Control,
@@ -104,35 +104,31 @@ impl Sat {
     }
 }
 
-impl Backend for Sat {
-    fn name(&self) -> &'static str {
-        match self.solver {
-            SatSolver::Cadical => "cadical",
-            SatSolver::Varisat => "varisat",
-            SatSolver::External(_) => "external",
+impl Method<Model> for Sat {
+    fn scope(&self) -> Scope {
+        let (name, summary) = match self.solver {
+            SatSolver::Cadical => ("cadical", "the SAT solver CaDiCaL"),
+            SatSolver::Varisat => ("varisat", "the SAT solver varisat, in pure Rust"),
+            SatSolver::External(_) => ("external", "an outside SAT solver"),
+        };
+        Scope::new(name, summary, TaskKind::ALL)
+    }
+
+    fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
+        model.validate()?;
+        match task {
+            Task::Solve(sink) => self.encoded(model, control, Calls::One { proof: self.proof.clone() }, |run| {
+                let Some(answer) = run.next_answer()? else { return Ok(Ending::Exhausted) };
+                _ = sink(&answer);
+                Ok(Ending::Enough)
+            }),
+            Task::List(..) | Task::Count(..) => Loose::perform(model, task, control, |tied, sink| {
+                self.encoded(model, control, Calls::Many, |run| run.list(tied, sink))
+            }),
+            Task::Optimize(incumbent) => {
+                let objective = objective_of(model)?;
+                self.encoded(model, control, Calls::Many, |run| descent::optimize(run, objective, incumbent))
+            }
         }
-    }
-
-    fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        self.run(model, control, Calls::One { proof: self.proof.clone() }, |run| {
-            let Some(answer) = run.next_answer()? else { return Ok(Ending::Exhausted) };
-            _ = sink(&answer);
-            Ok(Ending::Enough)
-        })
-    }
-
-    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        let loose = Loose::of(model);
-        loose.enumerate(control, sink, |sink| self.run(model, control, Calls::Many, |run| run.list(&loose.tied, sink)))
-    }
-
-    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        let loose = Loose::of(model);
-        loose.count(|sink| self.run(model, control, Calls::Many, |run| run.list(&loose.tied, sink)))
-    }
-
-    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        let objective = model.objective().ok_or_else(|| Failure::Refused("the model has no objective".into()))?;
-        self.run(model, control, Calls::Many, |run| descent::optimize(run, objective, incumbent))
     }
 }

@@ -124,7 +124,7 @@ impl Task {
 
 fn failed(failure: &Failure) -> Report {
     let status = match failure {
-        Failure::Refused(_) => Status::Refused,
+        Failure::Refused(_) | Failure::Declined => Status::Refused,
         Failure::Broken(_) => Status::Crashed,
         Failure::Wrong(_) => Status::Wrong,
     };

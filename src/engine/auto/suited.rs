@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::backend::{Backend, Sat, SatSolver};
+use crate::backend::{Sat, SatSolver};
 use crate::encode::{AmoEncoding, Encoding};
 use crate::model::{Constraint, Model, Shifted, Sums};
-use crate::search::{Control, Ending, Failure, Incumbent, Sink, Tally};
+use crate::search::{Control, Ending, Failure, Method, Scope, Task};
 
 /// The most pairs of literals that get a clause each, where helper variables could stand in for them.
 const MOST_PAIRS: u64 = 1 << 19;
@@ -41,24 +41,12 @@ impl SuitedSat {
     }
 }
 
-impl Backend for SuitedSat {
-    fn name(&self) -> &'static str {
-        Self::for_model(&Model::new()).name()
+impl Method<Model> for SuitedSat {
+    fn scope(&self) -> Scope {
+        Self::for_model(&Model::new()).scope()
     }
 
-    fn enumerate(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        Self::for_model(model).enumerate(model, control, sink)
-    }
-
-    fn solve(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
-        Self::for_model(model).solve(model, control, sink)
-    }
-
-    fn count(&self, model: &Model, control: &Control) -> Result<Tally, Failure> {
-        Self::for_model(model).count(model, control)
-    }
-
-    fn optimize(&self, model: &Model, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-        Self::for_model(model).optimize(model, control, incumbent)
+    fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
+        Self::for_model(model).run(model, task, control)
     }
 }

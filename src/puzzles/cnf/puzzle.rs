@@ -7,8 +7,8 @@ use super::glance::Completion;
 use super::witness::{complete, no_clause_is_false};
 use super::{answer, tally};
 use crate::model::{IntVar, Model};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Shard, Sink, Tally, Value, lock};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle};
+use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Task, TaskKind, Value, lock};
 
 /// Stands in an answer for a variable that the user left out.
 const MISSING: Value = -1;
@@ -133,27 +133,33 @@ impl Puzzle for Cnf {
         format!("variable {}", self.formula.shown[position] + 1)
     }
 
-    /// Solving for the hidden variables too leaves the checker its witness, so nothing is solved twice.
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        if control.shard() != Shard::WHOLE {
-            return Ok(None);
-        }
-        Ok(Some(match complete(&self.formula, &Assignment::empty(&self.formula), control)? {
-            Completion::Found(whole) => {
-                let answer = self.project(&whole);
-                self.remember(whole);
-                _ = sink(&answer);
-                Ending::Enough
-            }
-            Completion::Impossible => Ending::Exhausted,
-            Completion::Unsettled => Ending::Stopped,
-        }))
-    }
-
-    fn fast_count(&self, _: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        if control.shard() != Shard::WHOLE {
-            return Ok(None);
-        }
-        tally::count(&self.formula, control).map(Some)
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<Cnf>] = &[
+    // Solving for the hidden variables too leaves the checker its witness, so nothing is solved twice.
+    Algorithm::new(
+        Scope::new("propagation", "unit propagation, and then the back ends on what is left", &[TaskKind::Solve]),
+        |cnf, task, control| {
+            task.by_listing(|_, sink| match complete(&cnf.formula, &Assignment::empty(&cnf.formula), control)? {
+                Completion::Found(whole) => {
+                    let answer = cnf.project(&whole);
+                    cnf.remember(whole);
+                    _ = sink(&answer);
+                    Ok(Ending::Enough)
+                }
+                Completion::Impossible => Ok(Ending::Exhausted),
+                Completion::Unsettled => Ok(Ending::Stopped),
+            })
+        },
+    ),
+    Algorithm::new(
+        Scope::new("components", "counting with a cache of components", &[TaskKind::Count]),
+        |cnf, task, control| {
+            let Task::Count(_, census) = task else { return Err(Failure::Declined) };
+            tally::count(&cnf.formula, census, control)
+        },
+    ),
+];

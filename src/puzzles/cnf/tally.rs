@@ -10,41 +10,37 @@ use super::witness::remainder;
 use crate::backend::{Backend, Backtrack, Sat, SatSolver};
 use crate::encode::Encoding;
 use crate::model::{Model, Role};
-use crate::search::{Control, Ending, Failure, Flow, Tally, on_each_thread};
+use crate::search::{Census, Control, Credit, Ending, Entrant, Failure, Flow, Portfolio, Tally, TaskKind};
 
 /// The most solutions that the SAT solver lists. Each costs it a clause.
 const FEW: u64 = 100;
 
-pub(super) fn count(formula: &Formula, control: &Control) -> Result<Tally, Failure> {
+pub(super) fn count(formula: &Formula, census: &Census, control: &Control) -> Result<Ending, Failure> {
     // A variable in no clause would only multiply the solutions to list.
     let (model, used) = remainder(formula, &Assignment::empty(formula), |variable| formula.role(variable));
     let unused = formula.shown.len() - used.iter().filter(|&&variable| formula.role(variable) == Role::Answer).count();
     let scaled = |tally: Tally| Tally { count: tally.count << unused, ..tally };
-    let few = scaled(count_few(&model, control)?);
-    if few.ending != Ending::Enough {
-        return Ok(few);
+    match census.record(scaled(count_few(&model, control)?))? {
+        Ending::Enough => {}
+        settled => return Ok(settled),
     }
-    let team = control.child();
-    let by_parts = || count::count(formula, &team).map(|count| (Ok(Tally::exact(count)), Some("component caching")));
-    let one_by_one = || (Backtrack.count(&model, &team.with_threads(control.threads() - 1)).map(scaled), None);
-    let results = on_each_thread(&team, 0..control.threads().min(2), |side| {
-        let result = match side {
-            0 if control.threads() == 1 => Some(by_parts().unwrap_or_else(one_by_one)),
-            0 => by_parts(),
-            _ => Some(one_by_one()),
-        };
-        result.inspect(|_| team.cancel())
-    });
-    // The counter comes first, and has a result only if that is exact.
-    let (tally, method) = results.into_iter().flatten().next().expect("the backtracker always has a result");
-    control.monitor().credit(Backtrack.name(), method);
-    tally.map(|tally| Tally { count: tally.count.max(few.count), ..tally })
+    let by_parts =
+        |control: &Control| census.record(Tally::exact(count::count(formula, control).ok_or(Failure::Declined)?));
+    let one_by_one = |control: &Control| census.record(scaled(Backtrack.count(&model, control)?));
+    let by_parts = Entrant { credit: Some(Credit::algorithm("components")), search: &by_parts };
+    let one_by_one = Entrant { credit: Some(Credit::backend(Backtrack.name())), search: &one_by_one };
+    let portfolio = Portfolio::new(TaskKind::Count, control);
+    if control.threads() > 1 {
+        return portfolio.race(by_parts, &[one_by_one]);
+    }
+    portfolio.round(&[by_parts, one_by_one], u64::MAX, 1);
+    portfolio.finish()
 }
 
 /// Ends with `Enough` if the solutions are many, or the solver cannot take the formula.
 fn count_few(model: &Model, control: &Control) -> Result<Tally, Failure> {
     let sat = Sat::new(SatSolver::linked().swap_remove(0), Encoding::default());
-    control.monitor().credit(sat.name(), None);
+    control.monitor().credit(Credit::backend(sat.name()));
     let listed = AtomicU64::new(0);
     let note = |_: &[_]| if listed.fetch_add(1, Relaxed) + 1 < FEW { Flow::Continue(()) } else { Flow::Break(()) };
     let ending = match sat.enumerate(model, control, &note) {

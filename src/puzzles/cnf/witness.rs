@@ -31,7 +31,6 @@ pub(super) fn no_clause_is_false(formula: &Formula, values: &Assignment) -> Resu
 
 /// Extends `given` to a solution. It is unsettled only if the control stops.
 pub(super) fn complete(formula: &Formula, given: &Assignment, control: &Control) -> Result<Completion, Failure> {
-    control.monitor().credit_method("unit propagation");
     let completion = match glance(formula, given, control) {
         Completion::Unsettled if !control.stopped() => search(formula, given, control)?,
         settled => settled,

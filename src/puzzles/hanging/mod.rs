@@ -41,7 +41,7 @@ use self::word::{Word, inverse, reduced, without};
 use crate::model::{Model, Symmetries};
 use crate::puzzle::drawing::Point;
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, Solutions, counted};
-use crate::search::{Control, Ending, Failure, Incumbent, Sense, Shard, Sink, Tally, Value};
+use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Sense, Shard, Task, TaskKind, Value};
 
 /// A shortest word can seldom be proved, so the search for it needs an end.
 const TIME_TO_SHORTEN: Duration = Duration::from_secs(10);
@@ -210,38 +210,50 @@ impl Puzzle for Hanging {
         self.sense().map(|_| TIME_TO_SHORTEN)
     }
 
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        let rule = &self.wall.rule;
-        // Only a nail that holds the picture alone can have an odd number of turns, and exact search sees that at once.
-        let has_lone_nail = !rule.lone_nails().is_empty();
-        let length = self.length().filter(|length| has_lone_nail || length.is_multiple_of(2));
-        let length = length.filter(|_| control.shard() == Shard::WHOLE);
-        match length.and_then(|length| sized::find(rule, length, control, sink)) {
-            None => self.fast_enumerate(Solutions::All, control, sink),
-            ending => Ok(ending),
-        }
-    }
-
-    fn fast_optimize(&self, control: &Control, incumbent: &Incumbent) -> Result<Option<Ending>, Failure> {
-        shorten::shorten(&self.wall.rule, usize::MAX, control, incumbent).map(Some)
-    }
-
-    fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        let Goal::Built(word) = &self.goal else {
-            return Ok(self.listing(which).map(|listing| listing.enumerate(control, sink)));
-        };
-        control.monitor().credit_method("construction");
-        let had_enough = control.shard().owns(0) && sink(&row_of(word)).is_break();
-        Ok(Some(if had_enough { Ending::Enough } else { Ending::Exhausted }))
-    }
-
-    fn fast_count(&self, which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        Ok(match self.goal {
-            Goal::Built(_) => Some(Tally::exact(control.shard().owns(0))),
-            _ => self.listing(which).map(|listing| listing.count(control)),
-        })
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<Hanging>] = &[
+    Algorithm::new(
+        Scope::new("construction", "the word that `construction` names", TaskKind::BY_LISTING).sharding(),
+        |hanging, task, control| {
+            let Goal::Built(word) = &hanging.goal else { return Err(Failure::Declined) };
+            task.by_listing(|_, sink| {
+                let had_enough = control.shard().owns(0) && sink(&row_of(word)).is_break();
+                Ok(if had_enough { Ending::Enough } else { Ending::Exhausted })
+            })
+        },
+    ),
+    Algorithm::new(
+        Scope::new("gluing", "gluing short words for parts of the rule", &[TaskKind::Solve, TaskKind::Optimize])
+            .sharding()
+            .incomplete(),
+        |hanging, task, control| {
+            let rule = &hanging.wall.rule;
+            // Only a nail that holds the picture alone can have an odd number of turns, and exact search sees that at once.
+            let length = hanging.length().filter(|length| length.is_multiple_of(2) || !rule.lone_nails().is_empty());
+            match (task, length) {
+                (Task::Optimize(incumbent), _) => shorten::shorten(rule, usize::MAX, control, incumbent),
+                (Task::Solve(sink), Some(length)) if control.shard() == Shard::WHOLE => {
+                    sized::find(rule, length, control, sink).ok_or(Failure::Declined)
+                }
+                _ => Err(Failure::Declined),
+            }
+        },
+    ),
+    Algorithm::new(
+        Scope::new("exact", "exhaustive search, letter by letter", TaskKind::BY_LISTING).sharding(),
+        |hanging, task, control| {
+            let listing = |which| hanging.listing(which).ok_or(Failure::Declined);
+            match task {
+                Task::Count(which, census) => census.record(listing(which)?.count(control)),
+                _ => task.by_listing(|which, sink| Ok(listing(which)?.enumerate(control, sink))),
+            }
+        },
+    ),
+];
 
 impl Ladder for Hanging {
     fn lowest(&self) -> Value {

@@ -8,8 +8,8 @@ use super::tree::Mobile;
 use super::words::{listed, quoted};
 use super::{answer, check, fast, loads, model};
 use crate::model::{Model, Value};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Sink, Tally};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::search::{Algorithm, Control, Failure, Methods, Scope, Task, TaskKind};
 
 /// `check` lists no more faults than this.
 const FAULTS_SHOWN: usize = 20;
@@ -123,16 +123,17 @@ impl Puzzle for MobilePuzzle {
         self.keys[position].0.clone()
     }
 
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        Ok(fast::solve(&self.mobile, control, sink))
-    }
-
-    // A mobile claims no symmetry, so each solution is a class of its own.
-    fn fast_enumerate(&self, _which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        Ok(fast::list(&self.mobile, control, sink))
-    }
-
-    fn fast_count(&self, _which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        Ok(fast::count(&self.mobile, control))
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<MobilePuzzle>] = &[Algorithm::new(
+    Scope::new("tables", "a table of loads for each bar, searched 512 nodes at a time", TaskKind::BY_LISTING)
+        .sharding(),
+    |MobilePuzzle { mobile, .. }, task, control| match task {
+        Task::Solve(sink) => fast::solve(mobile, control, sink).ok_or(Failure::Declined),
+        Task::Count(_, census) => census.record(fast::count(mobile, control).ok_or(Failure::Declined)?),
+        _ => task.by_listing(|_, sink| fast::list(mobile, control, sink).ok_or(Failure::Declined)),
+    },
+)];

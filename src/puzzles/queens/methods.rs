@@ -10,7 +10,7 @@ use super::sweep::{self, Sweep};
 use super::turn::Group;
 use super::{formula, obstacle, repair};
 use crate::puzzle::Solutions;
-use crate::search::{Control, Ending, Failure, Flow, Shard, Sink, Tally, Value, count_by_listing};
+use crate::search::{Control, Credit, Ending, Failure, Flow, Shard, Sink, Tally, Value, count_by_listing};
 
 /// With no more queens than this to place, any sweep is over in a few milliseconds.
 const QUICK_SWEEP: usize = 14;
@@ -36,11 +36,11 @@ pub(super) fn solve(board: &Board, control: &Control, sink: Sink) -> Result<Endi
 /// One solution without an exhaustive search, if that is easy. Only seed 0 settles for the formula's.
 fn guess(position: &Position, seed: u64, control: &Control) -> Option<Vec<Value>> {
     let by_formula = || {
-        control.monitor().credit_method("formula");
+        control.monitor().credit(Credit::algorithm("formula"));
         if position.board.toroidal { formula::spiral(position.board, seed) } else { formula::staircase(position.board) }
     };
     let by_repair = || {
-        control.monitor().credit_method("local search");
+        control.monitor().credit(Credit::algorithm("local search"));
         repair::complete(position, &mut Rng::with_seed(seed), control)
     };
     match (position.board.toroidal, seed) {
@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
     fn choose(position: &'a Position, control: &Control) -> Result<Self, Failure> {
         let (group, fits) = (Group::of(position.board), position.board.size <= sweep::MAX_SIZE);
         let sweep = || Ok(Self::Sweep(Sweep::new(position, group)));
-        control.monitor().credit_method("inspection");
+        control.monitor().credit(Credit::algorithm("inspection"));
         if obstacle::closed_line(position, control).is_some() {
             return Ok(Self::Over(Ending::Exhausted));
         }

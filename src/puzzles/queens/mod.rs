@@ -26,8 +26,8 @@ use board::Board;
 pub(super) use fields::Fields;
 
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::search::{Algorithm, Control, Failure, Methods, Scope, Task, TaskKind, Value};
 
 impl Puzzle for Board {
     fn model(&self) -> Result<Model, Failure> {
@@ -66,15 +66,16 @@ impl Puzzle for Board {
         obstacle::explain(self, control)
     }
 
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        methods::solve(self, control, sink).map(Some)
-    }
-
-    fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        methods::list(self, which, control, sink).map(Some)
-    }
-
-    fn fast_count(&self, which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        methods::count(self, which, control).map(Some)
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<Board>] = &[Algorithm::new(
+    Scope::new("placement", "formulas, local search, bitboards and exact cover", TaskKind::BY_LISTING).sharding(),
+    |board, task, control| match task {
+        Task::Solve(sink) => methods::solve(board, control, sink),
+        Task::Count(which, census) => census.record(methods::count(board, which, control)?),
+        _ => task.by_listing(|which, sink| methods::list(board, which, control, sink)),
+    },
+)];

@@ -13,7 +13,7 @@ use super::*;
 use crate::backend::Backtrack;
 use crate::engine::{Engine, Status};
 use crate::puzzles::testing;
-use crate::search::Flow;
+use crate::search::{Ending, Flow, Sink, Solutions, Tally};
 
 const BOTH: [Solutions; 2] = [Solutions::All, Solutions::UpToSymmetry];
 

@@ -5,11 +5,12 @@ use super::local::{Hunt, Work, faultless};
 use super::refute::{BEFORE_BITBOARD, decide, refute};
 use super::strip::Strip;
 use super::{bound, check, exact, model, symmetry};
-use crate::backend::Backend;
-use crate::engine::{Auto, race};
+use crate::engine::Auto;
 use crate::model::{Model, Symmetries};
 use crate::puzzle::Solutions;
-use crate::search::{Control, Ending, Failure, Incumbent, Shard, Sink, Tally, Value};
+use crate::search::{
+    Control, Credit, Ending, Entrant, Failure, Incumbent, Method, Portfolio, Shard, Sink, Tally, Task, Value,
+};
 
 /// What local search gets for each clause of a model before that is built: about as long as the building takes.
 const PER_CLAUSE: Work = 300;
@@ -41,7 +42,7 @@ pub(super) fn solve(grid: &Grid, control: &Control, sink: Sink) -> Result<Option
         return Ok(Some(hunt.run(control)));
     };
     let (model, solver) = without_symmetry(grid, model);
-    race(&|control| solver.solve(&model, control, sink), &[&|control| Ok(hunt.run(control))], control).map(Some)
+    race(&model, &solver, &hunt, Task::Solve(sink), control)
 }
 
 pub(super) fn enumerate(grid: &Grid, which: Solutions, control: &Control, sink: Sink) -> Option<Ending> {
@@ -82,7 +83,13 @@ pub(super) fn minimize(grid: &Grid, control: &Control, incumbent: &Incumbent) ->
         return Ok(Some(hunt.run(control)));
     }
     let (model, solver) = without_symmetry(grid, model::counting(grid)?);
-    race(&|control| solver.optimize(&model, control, incumbent), &[&|control| Ok(hunt.run(control))], control).map(Some)
+    race(&model, &solver, &hunt, Task::Optimize(incumbent), control)
+}
+
+fn race(model: &Model, solver: &Auto, hunt: &Hunt, task: Task, control: &Control) -> Result<Option<Ending>, Failure> {
+    let steady = Entrant { credit: None, search: &|control| solver.run(model, task, control) };
+    let local = Entrant { credit: Some(Credit::algorithm("local search")), search: &|control| Ok(hunt.run(control)) };
+    Portfolio::new(task.kind(), control).race(steady, &[local]).map(Some)
 }
 
 /// The model with most symmetric copies ruled out, and a solver that leaves symmetric solutions to local search.

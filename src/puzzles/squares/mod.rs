@@ -26,8 +26,8 @@ pub(super) use fields::Fields;
 
 use self::grid::Grid;
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Incumbent, Sense, Sink, Tally, Value};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::search::{Algorithm, Failure, Methods, Scope, Sense, Task, TaskKind, Value};
 
 /// A least number of shapes can seldom be proved, so the search for it needs an end.
 const TIME_TO_MINIMIZE: Duration = Duration::from_secs(10);
@@ -94,19 +94,17 @@ impl Puzzle for Squares {
         self.minimize.then_some(TIME_TO_MINIMIZE)
     }
 
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        fast::solve(&self.grid, control, sink)
-    }
-
-    fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        Ok(fast::enumerate(&self.grid, which, control, sink))
-    }
-
-    fn fast_count(&self, which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        Ok(fast::count(&self.grid, which, control))
-    }
-
-    fn fast_optimize(&self, control: &Control, incumbent: &Incumbent) -> Result<Option<Ending>, Failure> {
-        fast::minimize(&self.grid, control, incumbent)
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<Squares>] = &[Algorithm::new(
+    Scope::new("colouring", "bitboards, strips and local search", TaskKind::ALL).sharding(),
+    |Squares { grid, .. }, task, control| match task {
+        Task::Solve(sink) => fast::solve(grid, control, sink)?.ok_or(Failure::Declined),
+        Task::List(which, sink) => fast::enumerate(grid, which, control, sink).ok_or(Failure::Declined),
+        Task::Count(which, census) => census.record(fast::count(grid, which, control).ok_or(Failure::Declined)?),
+        Task::Optimize(incumbent) => fast::minimize(grid, control, incumbent)?.ok_or(Failure::Declined),
+    },
+)];

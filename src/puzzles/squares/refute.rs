@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::local::{Hunt, MILLISECOND, Work, faultless};
 use super::{bound, exact, packing};
 use crate::puzzle::Solutions;
-use crate::search::{Control, Ending, Flow, Shard, Sink};
+use crate::search::{Control, Credit, Ending, Flow, Shard, Sink};
 
 /// What local search gets on each thread before a complete search, which may take seconds, has them all.
 pub(super) const BEFORE_BITBOARD: Work = 30 * MILLISECOND;
@@ -30,7 +30,7 @@ pub(super) fn refute(grid: &Grid, control: &Control) -> Option<Ending> {
     let ending = if exact::takes(grid) {
         without_givens(grid, control)
     } else if bound::least_faults(grid) > 0 || packing::overflows(grid) {
-        control.monitor().credit_method("counting");
+        control.monitor().credit(Credit::algorithm("counting"));
         Ending::Exhausted
     } else if exact::knows_rule(grid) {
         through_a_part(grid, control)

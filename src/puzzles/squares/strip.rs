@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::grid::{Grid, Shape};
-use crate::search::{Control, Ending, Stat, Tally};
+use crate::search::{Control, Credit, Ending, Stat, Tally};
 
 /// The most ways to colour the cells that are kept.
 const MOST_STATES: u64 = 1 << 21;
@@ -44,7 +44,7 @@ impl<'a> Strip<'a> {
 
     pub fn count(&self, control: &Control) -> Tally {
         let &Self { grid, width, bits, .. } = self;
-        control.monitor().credit_method("counting along the strip");
+        control.monitor().credit(Credit::algorithm("counting along the strip"));
         control.monitor().begin(grid.cells() as u64);
         let mut states = FxHashMap::from_iter([(0, BigUint::from(1u8))]);
         for (step, kept) in self.kept.iter().enumerate() {

@@ -6,14 +6,12 @@
 mod diver;
 mod mender;
 
-use std::sync::OnceLock;
-
 use self::diver::Diver;
 use self::mender::Mender;
 use super::pace::{SPELL, stake};
 use super::search::{Halt, Task, Team, VarOrder, Worker};
 use super::state::State;
-use crate::search::{Ending, on_each_thread};
+use crate::search::{Ending, Portfolio, TaskKind, on_each_thread};
 
 /// The work of the first turn. Each turn is twice as long as the last, up to a spell.
 const FIRST_TURN: u64 = 1 << 17;
@@ -44,16 +42,14 @@ pub fn take_turns(root: State, task: &Task) -> Ending {
 
 /// Gives each gambler a thread. The first to end the search cancels the others.
 fn gamble(gamblers: &mut [Gambler], task: &Task, order: VarOrder, work: u64) -> Option<Ending> {
-    let (control, ending) = (task.control.child(), OnceLock::new());
-    let gambles = task.under(&control);
-    on_each_thread(&control, gamblers, |gambler| {
-        if let Some(found) = gambler.take_turn(&gambles, order, work).ending() {
-            ending.get_or_init(|| found);
-            control.cancel();
-        }
+    let portfolio = Portfolio::new(TaskKind::Optimize, task.control);
+    let gambles = task.under(portfolio.control());
+    on_each_thread(portfolio.control(), gamblers, |gambler| {
+        portfolio.enter(None, || Ok(gambler.take_turn(&gambles, order, work).ending().unwrap_or(Ending::Stopped)));
     });
     task.pass_time(work);
-    ending.into_inner()
+    let is_over = task.control.stopped() || task.effort_left() == 0;
+    portfolio.finish().ok().filter(|&ending| ending != Ending::Stopped || is_over)
 }
 
 /// One thread's searches that may be lucky.

@@ -70,7 +70,6 @@ impl Listing {
         control: &Control,
         visit: impl Fn(&mut S, &[Letter]) -> Flow + Sync,
     ) -> (Vec<S>, Ending) {
-        control.monitor().credit_method("exact search");
         let Ok(parts) = self.parts(control) else { return (Vec::new(), Ending::Stopped) };
         let new_state = || (S::default(), Walk::new(&self.shape, self.length, Wanted::Words));
         let (states, ending) = for_each_part(control, parts.len(), new_state, |(state, walk), part, team| {

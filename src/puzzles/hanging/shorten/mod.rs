@@ -70,7 +70,6 @@ fn checkable_word(rule: &Rule, plan: &Plan) -> Result<Word, Failure> {
 ///
 /// It also ends when it has proved that no word has `longest` letters or fewer.
 pub fn shorten(rule: &Rule, longest: usize, control: &Control, incumbent: &Incumbent) -> Result<Ending, Failure> {
-    control.monitor().credit_method("gluing and exact search");
     let library = Library::new(factor::first_word);
     let plan = Plan::new(rule, &library)?;
     let first = checkable_word(rule, &plan)?;

@@ -49,7 +49,6 @@ pub fn count(mobile: &Mobile, control: &Control) -> Option<Tally> {
     let (rules, tables) = prepare(mobile, &open_values(mobile))?;
     let hangs_once = mobile.weights.iter().filter_map(|weight| weight.unknown()).all_unique();
     if !mobile.distinct && hangs_once && control.shard() == Shard::WHOLE {
-        control.monitor().credit_method("sums over each bar's table");
         return Some(Tally::exact(count_by_loads(&rules, &tables)));
     }
     let count = AtomicU64::new(0);
@@ -77,7 +76,6 @@ fn run(rules: &Rules, tables: Tables, control: &Control, found: Found) -> Option
     if root.bytes() * rules.unknowns > MOST_BYTES {
         return None;
     }
-    control.monitor().credit_method("tables, 512 nodes at a time");
     Some(search(rules, root, control, found))
 }
 

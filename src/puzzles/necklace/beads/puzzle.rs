@@ -9,7 +9,7 @@ use crate::model::Model;
 use crate::puzzle::{Claim, Detail, Fault, InputError, Leaders, Puzzle, Solutions, Source};
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
 use crate::puzzles::necklace::rotation::{least_rotation, rotated};
-use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
+use crate::search::{Algorithm, Ending, Failure, Methods, Scope, Tally, Task, TaskKind, Value};
 
 /// The longest necklace that a message spells out.
 const MOST_QUOTED: usize = 60;
@@ -121,23 +121,30 @@ impl Puzzle for Beads {
         Some(Box::new(|beads| self.leads_renamings(beads)))
     }
 
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        self.fast_enumerate(Solutions::All, control, sink)
-    }
-
-    fn fast_enumerate(&self, which: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        self.need_letters()?;
-        control.monitor().credit_method("prefixes of least rotations");
-        Ok(Some(walk::list(self, which, control, sink)))
-    }
-
-    /// A formula is too quick to share, so one shard has it all.
-    fn fast_count(&self, which: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        if which == Solutions::UpToSymmetry {
-            self.need_letters()?;
-        }
-        control.monitor().credit_method("Burnside's lemma");
-        let count = if control.shard().owns(0) { burnside::count(self, which, control) } else { Some(BigUint::ZERO) };
-        Ok(Some(count.map_or(Tally { count: BigUint::ZERO, ending: Ending::Stopped }, Tally::exact)))
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<Beads>] = &[
+    Algorithm::new(
+        Scope::new("burnside", "Burnside's lemma", &[TaskKind::Count]).sharding(),
+        |beads, task, control| {
+            let Task::Count(which, census) = task else { return Err(Failure::Declined) };
+            if which == Solutions::UpToSymmetry {
+                beads.need_letters()?;
+            }
+            // A formula is too quick to share, so one shard has it all.
+            let count =
+                if control.shard().owns(0) { burnside::count(beads, which, control) } else { Some(BigUint::ZERO) };
+            count.map_or(Ok(Ending::Stopped), |count| census.record(Tally::exact(count)))
+        },
+    ),
+    Algorithm::new(
+        Scope::new("prenecklaces", "growing the prefixes of least rotations", TaskKind::BY_LISTING).sharding(),
+        |beads, task, control| {
+            beads.need_letters()?;
+            task.by_listing(|which, sink| Ok(walk::list(beads, which, control, sink)))
+        },
+    ),
+];

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::matching::Matches;
 use super::turn::Turn;
 use crate::model::Model;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, Solutions};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
 use crate::puzzles::necklace::alphabet::{Alphabet, Symbol, moved};
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
 use crate::puzzles::necklace::rotation::{Moves, altered, rotated};
 use crate::puzzles::necklace::{MAX_MODEL_SIZE, pour, too_large};
-use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
+use crate::search::{Algorithm, Control, Failure, Methods, Scope, Tally, Task, TaskKind, Value};
 
 pub(super) struct Pair {
     pub alphabet: Alphabet,
@@ -32,7 +32,6 @@ impl Pair {
 
     /// The job is too quick to share, so one shard has it all.
     fn matches(&self, control: &Control) -> Option<Matches<'_>> {
-        control.monitor().credit_method("least rotations");
         control.shard().owns(0).then(|| Matches::new(&self.a, &self.b, self.moves))
     }
 }
@@ -124,16 +123,18 @@ impl Puzzle for Pair {
         ["shift", "flipped", "caesar"][position].into()
     }
 
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        self.fast_enumerate(Solutions::All, control, sink)
-    }
-
-    fn fast_enumerate(&self, _: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        let matches = self.matches(control);
-        Ok(Some(pour(matches.iter().flat_map(Matches::answers), control, sink)))
-    }
-
-    fn fast_count(&self, _: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        Ok(Some(Tally::exact(self.matches(control).map_or(0, |matches| matches.count()))))
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<Pair>] = &[Algorithm::new(
+    Scope::new("rotations", "comparing least rotations", TaskKind::BY_LISTING).sharding(),
+    |pair, task, control| {
+        let matches = pair.matches(control);
+        match task {
+            Task::Count(_, census) => census.record(Tally::exact(matches.map_or(0, |matches| matches.count()))),
+            _ => task.by_listing(|_, sink| Ok(pour(matches.iter().flat_map(Matches::answers), control, sink))),
+        }
+    },
+)];

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::classes::classes;
 use super::list::WordList;
 use crate::model::Model;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Solutions};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle};
 use crate::puzzles::necklace::pour;
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
 use crate::puzzles::necklace::rotation::{Moves, altered, least_rotation, rotated};
-use crate::search::{Control, Ending, Failure, Sink, Tally, Value};
+use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Tally, Task, TaskKind, Value};
 
 /// Stands in an answer for a word that is not in the list.
 const UNLISTED: Value = -1;
@@ -43,7 +43,6 @@ impl Words {
 
     /// The shard's necklaces that have enough words.
     fn classes(&self, control: &Control) -> Option<impl Iterator<Item = Vec<usize>>> {
-        control.monitor().credit_method("hashed least rotations");
         let all = classes(&self.list, self.moves, self.group, control)?;
         Some(all.into_iter().enumerate().filter(|&(part, _)| control.shard().owns(part)).map(|(_, class)| class))
     }
@@ -156,20 +155,20 @@ impl Puzzle for Words {
         format!("word {}", position + 1)
     }
 
-    fn fast_solve(&self, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        self.fast_enumerate(Solutions::All, control, sink)
-    }
-
-    fn fast_enumerate(&self, _: Solutions, control: &Control, sink: Sink) -> Result<Option<Ending>, Failure> {
-        let groups = |class: Vec<usize>| class.into_iter().map(|index| index as Value).combinations(self.group);
-        Ok(Some(self.classes(control).map_or(Ending::Stopped, |classes| pour(classes.flat_map(groups), control, sink))))
-    }
-
-    fn fast_count(&self, _: Solutions, control: &Control) -> Result<Option<Tally>, Failure> {
-        let groups = |class: Vec<usize>| num_integer::binomial(BigUint::from(class.len()), self.group.into());
-        Ok(Some(match self.classes(control) {
-            Some(classes) => Tally::exact(classes.map(groups).sum::<BigUint>()),
-            None => Tally { count: BigUint::ZERO, ending: Ending::Stopped },
-        }))
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(METHODS, self)
     }
 }
+
+const METHODS: &[Algorithm<Words>] = &[Algorithm::new(
+    Scope::new("hashing", "hashing each word's least rotation", TaskKind::BY_LISTING).sharding(),
+    |words, task, control| {
+        let Some(classes) = words.classes(control) else { return Ok(Ending::Stopped) };
+        let count = |class: Vec<usize>| num_integer::binomial(BigUint::from(class.len()), words.group.into());
+        let groups = |class: Vec<usize>| class.into_iter().map(|index| index as Value).combinations(words.group);
+        match task {
+            Task::Count(_, census) => census.record(Tally::exact(classes.map(count).sum::<BigUint>())),
+            _ => task.by_listing(|_, sink| Ok(pour(classes.flat_map(groups), control, sink))),
+        }
+    },
+)];

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use self::lines::Lines;
 use self::state::{Next, State};
 use super::position::Position;
-use crate::search::{Control, Ending, Failure, Sink, Stat, Value, for_each_part, split};
+use crate::search::{Control, Credit, Ending, Failure, Sink, Stat, Value, for_each_part, split};
 
 /// A shard gets many parts, so that their uneven sizes average out.
 const PARTS_PER_SHARD: usize = 64;
@@ -52,7 +52,7 @@ impl<'a> Cover<'a> {
 
     /// Gives the sink every solution.
     pub fn list(&self, control: &Control, sink: Sink) -> Ending {
-        control.monitor().credit_method("exact cover");
+        control.monitor().credit(Credit::algorithm("exact cover"));
         let Ok(parts) = self.parts(control) else { return Ending::Stopped };
         let new_worker = || Worker { state: State::new(&self.lines), answer: self.position.answer().into(), nodes: 0 };
         let (workers, ending) = for_each_part(control, parts.len(), new_worker, |worker, number, control| {

@@ -12,7 +12,7 @@ use self::part::{Part, bits};
 use super::position::Position;
 use super::turn::{Answer, Group};
 use crate::puzzle::Solutions;
-use crate::search::{Control, Ending, Flow, Sink, Stat, Tally, Value, for_each_part, split};
+use crate::search::{Control, Credit, Ending, Flow, Sink, Stat, Tally, Value, for_each_part, split};
 
 /// The longest side of a board that is swept.
 pub(super) const MAX_SIZE: usize = 32;
@@ -77,7 +77,7 @@ impl Sweep {
     }
 
     fn each_part(&self, control: &Control, search: impl Fn(&mut Worker, &Part, &Control) -> Ending + Sync) -> Tally {
-        control.monitor().credit_method("row sweep");
+        control.monitor().credit(Credit::algorithm("row sweep"));
         let Ok(parts) = self.parts(control) else { return Tally { count: 0u8.into(), ending: Ending::Stopped } };
         let new_worker = || Worker {
             counter: Descent::new(self.size, self.toroidal),

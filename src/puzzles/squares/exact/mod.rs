@@ -9,7 +9,7 @@ use self::table::{MOST_OPEN, Table};
 use self::tree::{Node, Tree};
 use super::grid::{Grid, Shape};
 use crate::puzzle::Solutions;
-use crate::search::{Control, Ending, Flow, Shard, Sink, Stat, Tally, for_each_part};
+use crate::search::{Control, Credit, Ending, Flow, Shard, Sink, Stat, Tally, for_each_part};
 
 const METHOD: &str = "bitboard search";
 /// The nodes that are searched before any thread is started.
@@ -84,7 +84,7 @@ impl Visitor for Counter {
 }
 
 fn search<V: Visitor>(tree: &Tree, control: &Control, new_visitor: impl Fn() -> V + Sync) -> (Vec<V>, Ending) {
-    control.monitor().credit_method(METHOD);
+    control.monitor().credit(Credit::algorithm(METHOD));
     let Ok(mut pending) = tree.share(control) else { return (Vec::new(), Ending::Stopped) };
     let mut first = new_visitor();
     let ending = walk(tree, &mut pending, &mut first, control.effort().unwrap_or(ALONE), control);

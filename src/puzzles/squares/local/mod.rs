@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use self::hunter::Hunter;
 use super::grid::Grid;
-use crate::search::{Control, Ending, Failure, Flow, Sink, Value, lock, on_each_thread};
+use crate::search::{Control, Credit, Ending, Failure, Flow, Sink, Value, lock, on_each_thread};
 
 /// Work is counted in steps that take about a nanosecond, and not by the clock, so that one thread repeats exactly.
 pub(super) type Work = u64;
@@ -70,7 +70,7 @@ impl<'a> Hunt<'a> {
         });
         let ending = endings.into_iter().fold(Ending::Stopped, Ending::max);
         if ending == Ending::Enough || control.monitor().credited().is_none() {
-            control.monitor().credit_method("local search");
+            control.monitor().credit(Credit::algorithm("local search"));
         }
         ending
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Claim, InputError};
 use crate::model::{Model, Symmetries};
-use crate::search::{Control, Ending, Failure, Incumbent, Sense, Sink, Tally, Value};
+use crate::search::{Control, Failure, Methods, Sense, Value};
 
 /// What is wrong with an answer, in the puzzle's own words.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,16 +29,6 @@ pub enum Detail {
     Full,
 }
 
-/// Which solutions are counted or listed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Solutions {
-    /// Every one.
-    #[default]
-    All,
-    /// One of each class under [`Puzzle::symmetries`].
-    UpToSymmetry,
-}
-
 /// Says whether a solution is the one that stands for its class.
 pub type Leaders<'a> = Box<dyn Fn(&[Value]) -> bool + Sync + 'a>;
 
@@ -53,9 +43,7 @@ pub trait Ladder {
 
 /// One instance of a puzzle. An answer is a row of integers, whose meaning is the family's own.
 ///
-/// The first five methods are required. The `fast_` methods are what `auto` tries before the model;
-/// each may decline with `Ok(None)`, but only before it has given an answer to a sink. Under a shard,
-/// one must search just that share (see [`for_each_part`](crate::search::for_each_part)) or decline.
+/// The first five methods are required.
 pub trait Puzzle: Send + Sync {
     /// The rule as constraints. A model that would be too large is refused before it is built.
     fn model(&self) -> Result<Model, Failure>;
@@ -155,24 +143,10 @@ pub trait Puzzle: Send + Sync {
         None
     }
 
-    /// Finds one solution of a puzzle that has no objective.
-    fn fast_solve(&self, _control: &Control, _sink: Sink) -> Result<Option<Ending>, Failure> {
-        Ok(None)
-    }
-
-    /// Lists the solutions of a puzzle that has no objective.
-    fn fast_enumerate(&self, _which: Solutions, _control: &Control, _sink: Sink) -> Result<Option<Ending>, Failure> {
-        Ok(None)
-    }
-
-    /// Counts the solutions of a puzzle that has no objective.
-    fn fast_count(&self, _which: Solutions, _control: &Control) -> Result<Option<Tally>, Failure> {
-        Ok(None)
-    }
-
-    /// Offers ever better answers and proves bounds. Exhausted means that none beats the incumbent's.
-    /// It may decline after offering some, and the search of the model then starts from the best.
-    fn fast_optimize(&self, _control: &Control, _incumbent: &Incumbent) -> Result<Option<Ending>, Failure> {
-        Ok(None)
+    /// The family's own algorithms, in the order that `auto` tries them before the model.
+    ///
+    /// Every instance gives the same ones, since each says for itself whether it suits.
+    fn methods(&self) -> Methods<'_> {
+        Vec::new()
     }
 }

@@ -1,0 +1,92 @@
+//! Sharing the machine between the backtracker and a search that may beat it.
+//!
+//! The backtracker leads, since it starts at once and can estimate its own length. Its rival starts when it has worked
+//! for as long as encoding would take. It gets an equal share while the lead has no end in sight, and otherwise a small
+//! budget. All of this is measured in work and not in time, so one thread gives the same answer on every run.
+
+use std::sync::Mutex;
+use std::thread;
+
+use super::price::Price;
+use crate::backend::{Backend, Backtrack, Outlook, Paced, stake};
+use crate::model::Model;
+use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Task, lock};
+
+/// A rival starts afresh each time, so it is started again only for this many times as long.
+const GROWTH: u64 = 3;
+
+/// Gives a task to the backtracker, until it or the rival settles the question.
+pub(super) fn race_backtracker(
+    model: &Model,
+    task: Task,
+    rival: Entrant,
+    control: &Control,
+) -> Result<Ending, Failure> {
+    let (portfolio, schedule) = (Portfolio::new(task.kind(), control), Mutex::new(Schedule::default()));
+    let (team, lead) = (portfolio.control(), Credit::backend(Backtrack.name()));
+    control.monitor().credit(lead);
+    thread::scope(|scope| {
+        let pace = |outlook: Outlook| {
+            let mut schedule = lock(&schedule);
+            let price = *schedule.price.get_or_insert_with(|| Price::of(model));
+            let budget = if price.lists_faster(outlook) { stake(outlook.expected) } else { 0 };
+            if control.threads() == 1 {
+                if let Some(conflicts) = schedule.next_turn(outlook.elapsed.min(budget), price) {
+                    portfolio.round(&[rival], conflicts, 1);
+                }
+            } else if let Some(own) = schedule.next_run(outlook.elapsed, budget, price, team) {
+                let portfolio = &portfolio;
+                // If no thread can be had, the lead goes on alone.
+                _ = thread::Builder::new().spawn_scoped(scope, move || {
+                    portfolio.enter(rival.credit, || (rival.search)(&own));
+                    own.cancel();
+                });
+            }
+            control.threads() - usize::from(schedule.is_running())
+        };
+        portfolio.enter(Some(lead), || Paced(&pace).run(model, task, team));
+        // The backtracker has spent the effort that was allowed, and the rival may spend as much.
+        if let Some(effort) = control.effort() {
+            portfolio.round(&[rival], effort, 1);
+        }
+        team.cancel();
+    });
+    portfolio.finish()
+}
+
+/// What the rival has had so far.
+#[derive(Default)]
+struct Schedule {
+    price: Option<Price>,
+    /// The work of the last turn.
+    turn: u64,
+    /// The rival's control while it has a thread, and the time when it got it.
+    running: Option<(Control, u64)>,
+    /// How long it last had one.
+    run: u64,
+}
+
+impl Schedule {
+    /// The conflicts of the next turn, if one is due now that a turn may take this much work.
+    fn next_turn(&mut self, work: u64, price: Price) -> Option<u64> {
+        (work >= price.encoding.max(GROWTH * self.turn)).then(|| {
+            self.turn = work;
+            work / price.conflict
+        })
+    }
+
+    /// Stops the rival if it has had its budget, or returns a control to start it with.
+    fn next_run(&mut self, now: u64, budget: u64, price: Price, team: &Control) -> Option<Control> {
+        if let Some((control, since)) = self.running.take_if(|(_, since)| now - *since >= budget) {
+            control.cancel();
+            self.run = now - since;
+        }
+        let is_due = self.running.is_none() && now >= price.encoding && budget / GROWTH >= price.encoding.max(self.run);
+        is_due.then(|| self.running.insert((team.child().with_threads(1), now)).0.clone())
+    }
+
+    /// Whether the rival is using a thread.
+    fn is_running(&self) -> bool {
+        self.running.as_ref().is_some_and(|(control, _)| !control.stopped())
+    }
+}
