@@ -9,6 +9,8 @@ mod json;
 #[expect(clippy::module_inception, reason = "a file is named for its main type")]
 mod puzzle;
 mod source;
+mod table;
+pub mod tokens;
 mod wording;
 
 pub use claim::Claim;
@@ -18,6 +20,7 @@ pub use instance::{Instance, Places};
 pub use json::Step;
 pub use puzzle::{Detail, Fault, Judgement, Ladder, Leaders, Puzzle};
 pub use source::Source;
+pub use table::{Row, Separator, Table};
 pub(crate) use wording::counted;
 
 pub use crate::search::Solutions;

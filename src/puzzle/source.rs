@@ -23,7 +23,7 @@ impl Source {
         Self(Arc::new((name.into(), text)))
     }
 
-    /// Reads a file, unpacking it if its name ends in `.gz` or `.xz`. The path `-` is standard input.
+    /// Reads a file, unpacking it if its name ends in `.gz`, `.xz` or `.bz2`. The path `-` is standard input.
     pub fn open(path: &Path) -> Result<Self, InputError> {
         if path == Path::new("-") {
             return Self::read("standard input", io::stdin().lock());
@@ -35,6 +35,7 @@ impl Source {
             Some(extension) if extension == "xz" => {
                 Self::read(&name, lzma_rust2::XzReader::new(BufReader::new(file), true))
             }
+            Some(extension) if extension == "bz2" => Self::read(&name, bzip2::read::MultiBzDecoder::new(file)),
             _ => Self::read(&name, file),
         }
     }
