@@ -42,6 +42,9 @@ fn the_three_param_forms_and_a_drawing_are_read() {
         ("blocks.param", "letting n = 4\nletting blocks = [[1,3]]"),
         ("init.param", "\u{feff}A title\r\nLETTING n = 4\r\nletting init = [[0, 1]]\r\n"),
         ("diags.param", "n = 4\nnumdiags = 1\ndiags = [[0,1],[1,1]]"),
+        ("essence.param", "language Essence 1.3\nletting n be 4\nletting blocks be [[1, 3; int(1..2)]; int(1..1)]"),
+        ("bits.txt", "0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0"),
+        ("sheet.csv", "a,b,c,d\n,,,\n,,,Q\n,,,\n,,,\n"),
         ("board.txt", "My board\n. . # .\n. . . .\n. . . .\n. . . .\n"),
     ];
     for (name, text) in forms {
@@ -50,6 +53,25 @@ fn the_three_param_forms_and_a_drawing_are_read() {
         // Only the first diagonal applies, and it is a corner, which neither solution uses.
         assert_eq!(found.len(), if name == "diags.param" { 2 } else { 1 }, "{name}");
     }
+}
+
+#[test]
+fn a_board_is_read_however_a_program_prints_it() {
+    for board in [
+        "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
+        "[[0, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0]]",
+        "[[0 1 0 0]\n [0 0 0 1]\n [1 0 0 0]\n [0 0 1 0]]",
+        "[. Q . .]\n[. . . Q]\n[Q . . .]\n[. . Q .]",
+        r#"[".Q..","...Q","Q...","..Q."]"#,
+        "\tQ\t\t\n\t\t\tQ\nQ\t\t\t\n\t\tQ\t\n",
+    ] {
+        piped(board, &["check", "queens"]).exits(0);
+        let solved = piped(board, &["solve", "queens", "-", "-a", "--json"]).exits(0);
+        assert_eq!(solved.solutions(), [json!({"queens": [2, 4, 1, 3]})], "{board}");
+    }
+    piped("2,,4,1,3", &["check", "queens"]).refuses("empty");
+    piped("Answer 5 7\n2 4 1 3", &["check", "queens"]).refuses("`Answer`");
+    piped("blocks [[1, 2]]\nn = 4", &["count", "queens", "-"]).refuses("expected `=`");
 }
 
 #[test]

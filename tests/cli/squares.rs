@@ -121,6 +121,24 @@ fn a_grid_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn an_empty_cell_is_open() {
+    let expected = count("given=X..X/..../..../X..O");
+    for mark in [",", "\t", ";"] {
+        let run = piped("X,,,X\n,,,\n,,,\nX,,,O\n".replace(',', mark), &["count", "squares", "-", "--json"]);
+        assert_eq!(run.exits(0).summary()["count"], expected, "{mark}");
+    }
+}
+
+#[test]
+fn labels_are_never_taken_for_givens() {
+    let (grid, count) = ("X...\n.O..\n..X.\n...O\n", |text: String| piped(text, &["count", "squares", "-"]));
+    assert_eq!(count(format!("1 2 3 4\n{grid}")).exits(0).stdout, "642\n");
+    for text in [format!("a b c d\n{grid}"), format!("{grid}done"), "a X..\nb .O.\nc ...".into()] {
+        count(text).refuses("may be labels");
+    }
+}
+
+#[test]
 fn bad_input_is_refused_with_what_would_be_right() {
     squares("solve", "size=0").refuses("from 1 to 1000");
     squares("solve", "size=1000000000000").refuses("from 1 to 1000");

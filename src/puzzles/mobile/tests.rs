@@ -171,6 +171,15 @@ fn offsets_and_bar_lines_are_read() {
 }
 
 #[test]
+fn a_mobile_after_a_label_is_read() {
+    for label in ["1.", "(1)", "a)", "Puzzle 1 (easy):"] {
+        let source = Source::new("test", format!("{label} (-1,2)\n(-1,3)"));
+        let all = text::read(&source).unwrap();
+        assert_eq!(all.iter().map(|written| written.text).collect_vec(), ["(-1,2)", "(-1,3)"], "{label}");
+    }
+}
+
+#[test]
 fn a_faulty_text_is_pointed_at() {
     for (text, words, place) in [
         (" |\n+++-+\nAB  C", "`AB` could hang in column 1 or 2", "3:1"),
@@ -192,6 +201,9 @@ fn a_faulty_text_is_pointed_at() {
         ("2\n\n1 1 1 1\n", "the lines below make 1", "1:1"),
         ("1\n\n0 1 1 1\n", "no line is left", "3:1"),
         ("1\n\n1 1 1\n", "four whole numbers", "3:1"),
+        ("(-1,2)\n-1,3)", "no part of a mobile", "2:1"),
+        ("  |\n+-+-+\nA   B\n\n(-1,3)", "no part of a mobile", "5:1"),
+        ("Case 1 1 1 1\n2 1 2 1", "no part of a mobile", "1:1"),
         ("nothing", "no mobile here", "1:1"),
     ] {
         let error = read(text).unwrap_err();

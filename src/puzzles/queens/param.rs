@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use crate::puzzle::tokens::holds_numbers;
 use crate::puzzle::{InputError, Instance, Source};
 
 /// Each parameter, and the field that it becomes.
@@ -52,13 +53,16 @@ pub(super) fn read(source: &Source) -> Result<Instance, InputError> {
     }
 }
 
-/// Drops a first line that states nothing, such as a title or `language ESSENCE' 1.0`.
+/// Drops the first lines that state nothing, such as a title.
 fn without_heading(text: &str) -> &str {
-    let is_statement = |line: &str| line.contains('=') || line.to_ascii_lowercase().contains("letting");
-    match text.trim_start().split_once('\n') {
-        Some((first, rest)) if !is_statement(first) => rest,
-        _ => text,
-    }
+    let is_statement = |line: &str| {
+        let first = line.split_whitespace().next().unwrap_or_default();
+        let is_named = PARAMETERS.iter().any(|(name, _)| first.eq_ignore_ascii_case(name));
+        let is_data = holds_numbers(line) || (is_named && line.contains(|c: char| c.is_ascii_digit()));
+        is_data || line.contains('=') || line.to_ascii_lowercase().contains("letting")
+    };
+    let titles: usize = text.split_inclusive('\n').take_while(|line| !is_statement(line)).map(str::len).sum();
+    if titles == text.len() { text } else { &text[titles..] }
 }
 
 /// Words, numbers and single marks. The token at the end of the text is empty.
@@ -107,11 +111,23 @@ impl<'a> Tokens<'a> {
             let first = self.number()?;
             self.expect(",")?;
             pairs.push(([first, self.number()?], place));
-            self.expect("]")?;
+            self.close()?;
             self.skip(",");
         }
-        self.expect("]").map_err(|error| error.help("a list is written [[1, 2], [3, 4]]"))?;
+        self.close().map_err(|error| error.help("a list is written [[1, 2], [3, 4]]"))?;
         Ok(pairs)
+    }
+
+    /// The end of a list. Essence puts its indices there, as in `; int(1..2)]`, and they change nothing.
+    fn close(&mut self) -> Result<(), InputError> {
+        if self.skip(";") {
+            self.expect("int")?;
+            if self.skip("(") {
+                self.rest = self.rest.trim_start_matches(|c: char| c.is_ascii_digit() || ".,- \n".contains(c));
+                self.expect(")")?;
+            }
+        }
+        self.expect("]")
     }
 
     fn unexpected(&self, token: &str, wanted: &str) -> InputError {

@@ -1,14 +1,19 @@
-//! Boards and answers as text: a drawing in `.`, `Q` and `#`, and a list of columns.
+//! Boards and answers as text: a drawing in `.`, `Q` and `#` or in 0 and 1, and a list of columns.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Cell};
-use crate::puzzle::{Claim, Detail, InputError, Instance, Source};
+use crate::puzzle::tokens::{Tokens, below_titles, characters, number};
+use crate::puzzle::{Claim, Detail, InputError, Instance, Source, Table};
 use crate::search::Value;
 
 /// The longest side of a board that is drawn in a terminal.
 const MAX_DRAWN: usize = 60;
+/// A drawing starts within this many lines, which leaves room for titles and for empty rows.
+const FIRST_LINES: usize = 100;
+
+const LIST_HELP: &str = "give the column of each row's queen, as in 2 4 1 3";
 
 /// The JSON form of an answer.
 #[derive(Serialize, Deserialize)]
@@ -55,47 +60,69 @@ enum Mark {
     Blocked,
 }
 
-/// One row of a drawing, or `None` if the line is something else.
-fn marks(line: &str) -> Option<Vec<Mark>> {
-    let marks = line.chars().filter(|c| !c.is_whitespace() && !matches!(c, '|' | ',')).map(|c| match c {
-        '.' | '·' | '_' => Some(Mark::Empty),
-        'Q' | 'q' | '♛' | '♕' => Some(Mark::Queen),
-        '#' | 'X' | 'x' => Some(Mark::Blocked),
-        _ => None,
-    });
-    marks.collect::<Option<Vec<_>>>().filter(|marks| !marks.is_empty())
+/// The symbols that a board is drawn in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Signs,
+    Bits,
 }
 
-fn lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
-    source.text().lines().map(str::trim).filter(|line| !line.is_empty())
+impl Style {
+    /// The style of the drawing that the text starts with, perhaps under titles.
+    fn of(source: &Source) -> Option<Self> {
+        let text = source.text();
+        let is_in = |style: Self, line: &str| characters(line).all(|cell| cell == "/" || style.mark(cell).is_some());
+        let mut lines = text.lines().filter(|line| !line.trim().is_empty()).take(FIRST_LINES);
+        // A line of `#` alone may rule off a comment.
+        if lines.any(|line| is_in(Self::Signs, line) && characters(line).any(|cell| cell != "#" && cell != "/")) {
+            return Some(Self::Signs);
+        }
+        // A list of columns may start with 1, 10 or 11 too, but does not go on like that.
+        let mut rows = Table::lines(below_titles(text)).flat_map(|line| line.split([']', '/']));
+        let mut rows = rows.by_ref().filter(|row| characters(row).next().is_some());
+        let first = rows.next().filter(|row| is_in(Self::Bits, row))?;
+        let width = characters(first).count();
+        let others = rows.take(width.min(4) - 1).take_while(|row| is_in(Self::Bits, row)).count();
+        (width > 1 && others == width.min(4) - 1).then_some(Self::Bits)
+    }
+
+    fn mark(self, cell: &str) -> Option<Mark> {
+        match (self, cell) {
+            (_, "") | (Self::Signs, "." | "·" | "_" | "-") | (Self::Bits, "0") => Some(Mark::Empty),
+            (Self::Signs, "Q" | "q" | "♛" | "♕") | (Self::Bits, "1") => Some(Mark::Queen),
+            (Self::Signs, "#" | "X" | "x") => Some(Mark::Blocked),
+            _ => None,
+        }
+    }
 }
 
-/// Whether the text starts with a drawing, perhaps under a title.
+/// Whether the text starts with a drawing, perhaps under titles.
 pub(super) fn has_drawing(source: &Source) -> bool {
-    lines(source).take(2).filter_map(marks).any(|row| row.iter().any(|&mark| mark != Mark::Blocked))
+    !source.text().contains("letting") && Style::of(source).is_some()
 }
 
 /// The rows of the square drawing that the text starts with, and the lines after it.
 fn drawing(source: &Source) -> Result<(Vec<Row<'_>>, Vec<&str>), InputError> {
-    let mut lines = lines(source).peekable();
-    let title = lines.next_if(|line| marks(line).is_none());
-    let rows: Vec<_> = lines.clone().map_while(|line| Some(Row { line, marks: marks(line)? })).collect();
-    let after: Vec<_> = lines.skip(rows.len()).collect();
-    let width = rows.first().map_or(0, |row| row.marks.len());
-    if let Some(row) = rows.iter().find(|row| row.marks.len() != width) {
-        let message = format!("this row has {} cells, and the first has {width}", row.marks.len());
-        return Err(source.error_on(row.line, message));
+    let style = Style::of(source).unwrap_or(Style::Signs);
+    let mut table = Table::of_symbols(source, Table::lines(source.text()))?;
+    let marks = |cells: &[&str]| cells.iter().map(|cell| style.mark(cell)).collect::<Option<Vec<_>>>();
+    let end = table.rows.iter().rposition(|row| marks(&row.cells).is_some()).map_or(0, |last| last + 1);
+    let after = table.rows.drain(end..).map(|row| row.line).collect_vec();
+    table.take_titles(|c| style.mark(c.encode_utf8(&mut [0; 4])).is_some());
+    let help = "draw a square, with . for an empty cell, Q for a queen and # for a blocked cell";
+    if let Some(cell) = table.rows.iter().flat_map(|row| &row.cells).find(|cell| style.mark(cell).is_none()) {
+        return Err(source.error_on(cell, format!("`{}` is not a cell of a board", cell.escape_debug())).help(help));
     }
-    if rows.len() == width {
-        return Ok((rows, after));
+    if table.rows.iter().any(|row| row.cells.len() != table.rows.len()) {
+        table.trim_padding();
     }
-    // A row with a stray character has been taken for the line after the drawing, or for its title.
-    let stray = after.iter().copied().find(|line| line.contains(['.', 'Q'])).or(title).filter(|_| rows.len() < width);
-    let error = source.error_on(
-        stray.or(rows.last().map(|row| row.line)).unwrap_or_default(),
-        format!("this board is {width} cells wide, and {} of its rows can be read", rows.len()),
-    );
-    Err(error.help("draw a square, with . for an empty cell, Q for a queen and # for a blocked cell"))
+    let (height, width) = (table.rows.len(), table.width(source)?);
+    if height != width {
+        let place = after.first().filter(|_| height < width).or(table.rows.last().map(|row| &row.line));
+        let message = format!("this board is {width} cells wide, and {height} of its rows can be read");
+        return Err(source.error_on(place.unwrap_or(&source.text()), message).help(help));
+    }
+    Ok((table.rows.iter().filter_map(|row| Some(Row { line: row.line, marks: marks(&row.cells)? })).collect(), after))
 }
 
 struct Row<'a> {
@@ -128,15 +155,11 @@ pub(super) fn read_answer(claim: &Claim) -> Result<Vec<Value>, InputError> {
         None if has_drawing(source) => drawn_columns(source)?,
         None if let Some(columns) = paired_columns(source) => columns?,
         None if let Some(columns) = unspaced_columns(source.text().trim()) => columns,
-        None => {
-            let is_title = |line: &str| line.contains(char::is_alphabetic) && lines(source).nth(1).is_some();
-            let titles = lines(source).take(1).filter(|line| is_title(line)).count();
-            listed_columns(source, lines(source).skip(titles))?
-        }
+        None => listed_columns(source, [below_titles(source.text())])?,
     };
     let error = |message| source.error_on(source.text().trim(), message);
     if answer.is_empty() {
-        return Err(error("the answer is empty").help("give the column of each row's queen, as in 2 4 1 3"));
+        return Err(error("the answer is empty").help(LIST_HELP));
     }
     if answer.contains(&0) && answer.iter().all(|col| (0..answer.len() as Value).contains(col)) {
         return Err(error("this answer seems to count its columns from 0").help("they count from 1: add 1 to each"));
@@ -144,21 +167,15 @@ pub(super) fn read_answer(claim: &Claim) -> Result<Vec<Value>, InputError> {
     Ok(answer)
 }
 
-fn listed_columns<'a>(source: &Source, lines: impl Iterator<Item = &'a str>) -> Result<Vec<Value>, InputError> {
-    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '[' | ']' | '(' | ')' | '{' | '}');
-    let column = |word: &str| {
-        word.parse().map_err(|_| {
-            let error = source.error_on(word, format!("`{word:.20}` is not the number of a column"));
-            error.help("give the column of each row's queen, as in 2 4 1 3")
-        })
-    };
-    lines.flat_map(|line| line.split(is_gap)).filter(|word| !word.is_empty()).map(column).collect()
+fn listed_columns<'a>(source: &Source, lines: impl IntoIterator<Item = &'a str>) -> Result<Vec<Value>, InputError> {
+    let columns = lines.into_iter().flat_map(Tokens::new).map(|token| number(source, token));
+    columns.try_collect().map_err(|error: InputError| error.help(LIST_HELP))
 }
 
 /// Reads cells in brackets, as in `(1, 2), (2, 4)`, if the text is two or more of those.
 fn paired_columns(source: &Source) -> Option<Result<Vec<Value>, InputError>> {
     let groups = source.text().split([')', ']', '}']).filter(|group| group.contains(|c: char| c.is_ascii_digit()));
-    let cell = |group| listed_columns(source, std::iter::once(group)).ok()?.into_iter().collect_tuple();
+    let cell = |group| listed_columns(source, [group]).ok()?.into_iter().collect_tuple();
     groups.clone().nth(1)?;
     let cells: Vec<(Value, Value)> = groups.map(cell).collect::<Option<_>>()?;
     let (rows, columns): (Vec<_>, Vec<_>) = cells.into_iter().sorted().unzip();

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Squares;
 use super::generate::generate;
 use super::grid::{Grid, SYMBOLS, Shape};
-use super::text::{self, MAX_SIDE, Mark};
+use super::text::{self, MAX_SIDE, Mark, Purpose};
 use crate::puzzle::{Claim, Family, Generator, InputError, Instance, Places, Puzzle, Source};
 
 /// Colour a grid so that no square has one symbol on all four corners.
@@ -50,7 +50,7 @@ impl Family for Fields {
     }
 
     fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
-        let rows = text::read_grid(source)?.into_iter().map(|(_, row)| row).collect_vec();
+        let rows = text::read_grid(source, Purpose::Givens)?.into_iter().map(|(_, row)| row).collect_vec();
         let mut instance = Instance::of_text("given", source);
         imply_colors(&mut instance, &rows);
         Ok(vec![instance])
@@ -62,7 +62,7 @@ impl Family for Fields {
             return Ok(());
         }
         let source = text::answer_source(claim)?;
-        let rows = text::read_grid(&source)?;
+        let rows = text::read_grid(&source, Purpose::Answer)?;
         for (field, length) in [("rows", rows.len()), ("cols", rows[0].1.len())] {
             if !instance.fields().contains_key(field) {
                 instance.set(field, length);
@@ -130,7 +130,7 @@ impl Given {
         match self {
             Self::Text(grid) => {
                 let source = places.source_of("given", grid.clone());
-                Ok(text::read_grid(&source)?.into_iter().map(|(_, row)| row).collect())
+                Ok(text::read_grid(&source, Purpose::Givens)?.into_iter().map(|(_, row)| row).collect())
             }
             Self::Rows(rows) => {
                 let read = |(index, row): (usize, &String)| {

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::grid::{Color, Grid, SYMBOLS};
-use crate::puzzle::{Claim, Detail, InputError, Source};
+use crate::puzzle::tokens::characters;
+use crate::puzzle::{Claim, Detail, InputError, Row, Source, Table};
 use crate::search::Value;
 
 /// The most rows, and the most columns.
@@ -25,57 +26,69 @@ pub(super) fn spell(row: &[Mark]) -> String {
     row.iter().map(|mark| mark.map_or('.', |color| symbol(color.into()))).collect()
 }
 
-fn mark(written: char) -> Option<Mark> {
-    match written {
-        '.' | '_' | '·' => Some(None),
-        _ => SYMBOLS
-            .iter()
-            .position(|&symbol| char::from(symbol) == written.to_ascii_uppercase())
-            .map(|c| Some(c as Color)),
+fn mark(cell: &str) -> Option<Mark> {
+    match cell {
+        "" | "." | "_" | "·" => Some(None),
+        _ => {
+            SYMBOLS.chunks(1).position(|symbol| symbol.eq_ignore_ascii_case(cell.as_bytes())).map(|c| Some(c as Color))
+        }
     }
 }
 
-fn is_spacing(written: char) -> bool {
-    written.is_whitespace() || ",;|\"'[](){}".contains(written)
-}
-
-fn marks(row: &str) -> impl Iterator<Item = Option<Mark>> {
-    row.chars().filter(|&written| !is_spacing(written)).map(mark)
+fn read_cells<'a>(source: &Source, cells: impl Iterator<Item = &'a str>) -> Result<Vec<Mark>, InputError> {
+    let read = |(col, cell): (usize, &str)| {
+        if col == MAX_SIDE {
+            return Err(source.error_on(cell, format!("this row is longer than the limit of {MAX_SIDE} cells")));
+        }
+        mark(cell).ok_or_else(|| {
+            source.error_on(cell, format!("`{}` is not a symbol", cell.escape_debug())).help(SYMBOL_HELP)
+        })
+    };
+    cells.enumerate().map(read).collect()
 }
 
 /// Reads one row, which is a slice of the source.
 pub(super) fn read_row(source: &Source, row: &str) -> Result<Vec<Mark>, InputError> {
-    let start = source.span_of(row).start;
-    let written = row.char_indices().filter(|&(_, written)| !is_spacing(written));
-    let read = written.enumerate().map(|(col, (at, written))| {
-        let here = |message| source.error(start + at..start + at + written.len_utf8(), message);
-        if col == MAX_SIDE {
-            return Err(here(format!("this row is longer than the limit of {MAX_SIDE} cells")));
-        }
-        mark(written).ok_or_else(|| here(format!("`{}` is not a symbol", written.escape_debug())).help(SYMBOL_HELP))
-    });
-    read.collect()
+    read_cells(source, characters(row))
+}
+
+/// What a grid is written for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Givens,
+    Answer,
 }
 
 /// Reads a grid whose rows are all of one length, each with the text that it came from.
-pub(super) fn read_grid(source: &Source) -> Result<Vec<(&str, Vec<Mark>)>, InputError> {
-    let mut rows: Vec<(&str, Vec<Mark>)> = Vec::new();
-    for text in row_texts(source.text()) {
-        let row = read_row(source, text)?;
-        if rows.len() == MAX_SIDE {
-            return Err(source.error_on(text, format!("this grid has more than the limit of {MAX_SIDE} rows")));
-        }
-        if let Some((_, first)) = rows.first().filter(|(_, first)| first.len() != row.len()) {
-            let message = format!("this row's length is {}, and the first row's is {}", row.len(), first.len());
-            return Err(source.error_on(text, message).help("give each row the same length, with . for an open cell"));
-        }
-        rows.push((text, row));
+pub(super) fn read_grid(source: &Source, purpose: Purpose) -> Result<Vec<(&str, Vec<Mark>)>, InputError> {
+    let mut table = Table::of_symbols(source, Table::lines(source.text()).filter_map(|line| line.split('#').next()))?;
+    if let Some(row) = table.rows.get(2 * MAX_SIDE) {
+        return Err(too_many_rows(source, row));
     }
-    if rows.is_empty() {
+    drop_titles(&mut table);
+    let spells_open_cells = table.rows.iter().flat_map(|row| &row.cells).any(|cell| ["_", ".", "·"].contains(cell));
+    if purpose == Purpose::Answer || spells_open_cells {
+        table.trim_padding();
+    }
+    if let Some(row) = table.rows.get(MAX_SIDE) {
+        return Err(too_many_rows(source, row));
+    }
+    let read = |row: &Row<'_>| read_cells(source, row.cells.iter().copied());
+    let marks: Vec<_> = table.rows.iter().map(read).try_collect()?;
+    if purpose == Purpose::Givens {
+        refuse_labels(source, &table, &marks)?;
+    }
+    let same_length = "give each row the same length, with . for an open cell";
+    if table.width(source).map_err(|error| error.help(same_length))? == 0 {
         return Err(source.error(0..1, "there is no grid here").help("write a row a line, or XO/OO on one line"));
     }
+    let rows = table.rows.iter().map(|row| row.line).zip(marks).collect_vec();
     refuse_several_grids(source, &rows)?;
     Ok(rows)
+}
+
+fn too_many_rows(source: &Source, row: &Row) -> InputError {
+    source.error_on(row.line, format!("this grid has more than the limit of {MAX_SIDE} rows"))
 }
 
 /// Blank lines mean nothing, unless they cut the rows into squares: that may as well be a file of several grids.
@@ -90,37 +103,49 @@ fn refuse_several_grids(source: &Source, rows: &[(&str, Vec<Mark>)]) -> Result<(
     Err(error.help("keep one grid in a file, with no blank line inside it"))
 }
 
-/// Cuts a grid into rows. They end at line breaks, and also at `/` and closing brackets.
-fn row_texts(text: &str) -> Vec<&str> {
-    let has_marks = |part: &&str| marks(part).next().is_some();
-    // Reading stops a little past the limit, which is enough to report it.
-    let most = MAX_SIDE + 10;
-    let lines = text.lines().filter_map(|line| line.split('#').next()).filter(has_marks).take(most).collect_vec();
-    let lines = &lines[usize::from(has_title(&lines))..];
-    let rows =
-        lines.iter().flat_map(|line| line.split(['/', ']', ')', '}'])).filter(has_marks).take(most).collect_vec();
-    let [line] = rows[..] else { return rows };
-    // On a single line, semicolons may end the rows, and `XO OO` or `["XO", "OO"]` is a word for each row.
-    let cuts: [fn(char) -> bool; 2] = [|written| written == ';', is_spacing];
-    let mut readings = cuts.into_iter().map(|cut| line.split(cut).filter(has_marks).take(most).collect_vec());
-    readings.find(|parts| parts.len() > 1 && marks(parts[0]).nth(1).is_some()).unwrap_or(rows)
+/// Every letter is a colour's symbol, so a line of letters is a title only if it is capitalised or far from the width.
+fn drop_titles(table: &mut Table) {
+    let Some(last) = table.rows.last() else { return };
+    let width = last.cells.len();
+    let mixes_cases = |line: &str| line.contains(char::is_uppercase) && line.contains(char::is_lowercase);
+    let is_all_symbols = |row: &Row| row.cells.iter().all(|cell| mark(cell).is_some());
+    let below = table.rows[1..].iter().filter(|row| row.cells.len() == width && is_all_symbols(row));
+    let used = below.flat_map(|row| &row.cells).filter_map(|cell| mark(cell)).chain([None, Some(0), Some(1)]);
+    let used = used.unique().collect_vec();
+    let is_data = |c: char| mark(c.encode_utf8(&mut [0; 4])).is_some_and(|mark| used.contains(&mark));
+    let has_one_case = !mixes_cases(last.line);
+    let is_capitalised = |row: &Row| {
+        let is_word = |word: &str| mixes_cases(word) && !word.contains(['.', '_']) && !word.chars().all(is_data);
+        has_one_case && row.line.split(|c: char| c.is_whitespace() || ",;".contains(c)).any(is_word)
+    };
+    if is_capitalised(&table.rows[0]) {
+        table.rows.remove(0);
+    }
+    let mut titles = table.take_titles(is_data);
+    titles.retain(|row| is_all_symbols(row) && !is_capitalised(row) && row.cells.len().abs_diff(width) <= 1);
+    table.rows.splice(..0, titles);
 }
 
-/// Whether the first line is words. A row with a slip in it is not, since dropping that would change the grid.
-fn has_title(lines: &[&str]) -> bool {
-    let [first, rest @ ..] = lines else { return false };
-    let Some(second) = rest.first() else { return false };
-    let sample = |line| marks(line).take(MAX_SIDE + 1);
-    let used_below = rest.iter().flat_map(|line| sample(line).flatten().flatten()).max().unwrap_or(0).max(1);
-    let mixes_cases = |line: &&str| line.contains(char::is_uppercase) && line.contains(char::is_lowercase);
-    let is_capitalised = mixes_cases(first) && !rest.iter().any(mixes_cases) && !first.contains(['.', '_']);
-    let first = sample(first).collect_vec();
-    let within =
-        |highest: usize| first.iter().flatten().filter(|mark| usize::from(mark.unwrap_or(0)) <= highest).count();
-    let mostly_foreign = 2 * within(used_below.into()) < first.len();
-    let just_adds_colors = within(usize::from(used_below) + first.iter().unique().count()) == first.len();
-    let is_a_word = is_capitalised && within(used_below.into()) < first.len();
-    is_a_word || (mostly_foreign && !(just_adds_colors && first.len() == sample(second).count()))
+/// Headings such as `a b c d`, along an edge of a grid in a file, would pass for givens of new colours.
+fn refuse_labels(source: &Source, table: &Table, marks: &[Vec<Mark>]) -> Result<(), InputError> {
+    let [top, .., bottom] = &table.rows[..] else { return Ok(()) };
+    if !source.text().trim().contains('\n') {
+        return Ok(());
+    }
+    let uses = marks.iter().flatten().counts();
+    let are_labels = |edge: &[Mark]| {
+        let own = edge.iter().counts();
+        let foreign = edge.iter().filter(|&mark| *mark > Some(1) && own[mark] == uses[mark]).count();
+        foreign > 1 && 2 * foreign > edge.len()
+    };
+    let left = marks.iter().map(|row| row[0]).collect_vec();
+    let edges = [(&marks[0], top.line, "line"), (&marks[marks.len() - 1], bottom.line, "line")];
+    match edges.into_iter().chain([(&left, bottom.cells[0], "column")]).find(|(edge, ..)| are_labels(edge)) {
+        Some((_, place, edge)) => Err(source
+            .error_on(place, format!("this {edge} may be labels, or givens of colours that occur nowhere else"))
+            .help("remove labels or put # before them; if these are givens, write the grid on one line with / between rows")),
+        None => Ok(()),
+    }
 }
 
 /// The rows of an answer, in a source of their own if it is JSON.
@@ -136,7 +161,7 @@ pub(super) fn answer_source(claim: &Claim) -> Result<Source, InputError> {
 
 pub(super) fn read_answer(grid: &Grid, claim: &Claim) -> Result<Vec<Value>, InputError> {
     let source = answer_source(claim)?;
-    let rows = read_grid(&source)?;
+    let rows = read_grid(&source, Purpose::Answer)?;
     let size = (rows.len(), rows[0].1.len());
     if size != (grid.rows, grid.cols) && size != (1, grid.cells()) {
         let message = format!("this grid is {}×{}, and the puzzle's is {}×{}", size.0, size.1, grid.rows, grid.cols);

@@ -11,6 +11,7 @@ pub use sketch::Sketch;
 
 use super::items::Item;
 use crate::model::Value;
+use crate::puzzle::tokens::holds_numbers;
 use crate::puzzle::{InputError, Source};
 
 /// One mobile of a text.
@@ -28,13 +29,26 @@ pub fn read(source: &Source) -> Result<Vec<Written<'_>>, InputError> {
     for form in [drawing::read, offsets::read, uva::read] {
         let all = form(source)?;
         if !all.is_empty() {
-            return Ok(all);
+            return refuse_unread_data(source, &all).map(|()| all);
         }
     }
     Err(source.error_on(source.text().trim(), "there is no mobile here").help(
         "draw one with | for strings and +--+ for bars, or write offsets such as (-3,-1,2(-2,-1,1)), \
          or give a bar a line as in UVa 839",
     ))
+}
+
+/// What lies between the mobiles must be titles, or a mobile in another form or with a slip would be lost.
+fn refuse_unread_data(source: &Source, all: &[Written]) -> Result<(), InputError> {
+    let (text, mut start) = (source.text(), 0);
+    for span in all.iter().map(|written| source.span_of(written.text)).chain(std::iter::once(text.len()..text.len())) {
+        if let Some(line) = text[start..span.start].lines().find(|line| holds_numbers(line)) {
+            let error = source.error_on(line.trim(), "these numbers are no part of a mobile");
+            return Err(error.help("write all the mobiles of a file in one form, and no list of numbers in a title"));
+        }
+        start = span.end;
+    }
+    Ok(())
 }
 
 /// Reads a text that must hold just one mobile.

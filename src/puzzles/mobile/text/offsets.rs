@@ -1,21 +1,23 @@
 //! The offsets form: `(-3,-1,2(-2,-1,1))` is a bar with unknown weights at -3 and -1, and another bar at 2.
 
 use super::{Written, between, number, past_margin};
+use crate::puzzle::tokens::holds_numbers;
 use crate::puzzle::{InputError, Source};
 use crate::puzzles::mobile::items::{Item, Label};
 use crate::puzzles::mobile::limits;
 
 const FORM: &str = "list the distances from the pivot, each perhaps with a bar after it, as in (-3,-1,2(-2,-1,1))";
 
-/// Reads each mobile that starts a line or follows another. Other lines are titles.
+/// Reads each mobile that starts a line, or follows a label such as `1.` or another mobile.
 pub fn read(source: &Source) -> Result<Vec<Written<'_>>, InputError> {
     let (mut all, mut rest) = (Vec::new(), source.text());
     while !rest.is_empty() {
         rest = past_margin(rest);
-        if !opens_a_bar(rest) {
+        let Some(start) = start_of_bar(rest) else {
             rest = rest.split_once('\n').map_or(&rest[rest.len()..], |(_, later)| later);
             continue;
-        }
+        };
+        rest = &rest[start..];
         let mut reader = Reader { source, rest, weights: 0 };
         let items = reader.bar(1)?;
         all.push(Written { text: between(source, rest, &reader.rest[..0]), items, sketch: None });
@@ -25,6 +27,20 @@ pub fn read(source: &Source) -> Result<Vec<Written<'_>>, InputError> {
         }
     }
     Ok(all)
+}
+
+/// Where a mobile starts on the first line of a text.
+fn start_of_bar(text: &str) -> Option<usize> {
+    let is_numbered = |text: &str| {
+        let after = text[1..].trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(')');
+        after.is_some_and(|after| after.trim_start_matches([' ', '\t']).starts_with('('))
+    };
+    if opens_a_bar(text) && !is_numbered(text) {
+        return Some(0);
+    }
+    let line = text.lines().next()?;
+    let mut openings = line.match_indices('(').map(|(at, _)| at).take(2);
+    openings.find(|&at| opens_a_bar(&line[at..]) && !is_numbered(&line[at..]) && holds_numbers(&line[at..]))
 }
 
 fn is_numeric(c: char) -> bool {
