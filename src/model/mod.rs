@@ -25,7 +25,11 @@ mod leader;
 mod literal;
 #[expect(clippy::module_inception, reason = "a file is named for its main type")]
 mod model;
+#[cfg(test)]
+pub(crate) mod random;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod unit;
 mod variable;
 

@@ -1,16 +1,17 @@
 //! Every back end and encoding against brute force, and the promises that all back ends make.
 
-mod random;
-
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use num_bigint::BigUint;
+use proptest::{option::of, prop_oneof, sample::select};
 
 use super::{Backend, Backtrack, Ilp, Sat, SatSolver};
 use crate::encode::{AmoEncoding, Encoding, IntEncoding, SumEncoding};
+use crate::model::random::{self, check, models};
 use crate::model::{Expr, Model, Product, Role, Sense, Value, eq, ge, le};
 use crate::search::{Control, Ending, Failure, Flow, Incumbent, Tally, first_answer};
 
@@ -36,10 +37,9 @@ fn compare(
     model: &Model,
     expected: &BTreeMap<Vec<Value>, Value>,
     seed: u64,
-    label: &str,
 ) -> Result<(), Failure> {
     let control = Control::default().with_threads(1).with_seed(seed % 3);
-    let context = format!("{} {label}, seed {seed}: {model:?}", backend.name());
+    let context = backend.name();
     assert_eq!(answers(backend, model, &control)?, expected.keys().cloned().collect_vec(), "{context}");
     if seed.is_multiple_of(4) {
         assert_eq!(backend.count(model, &control)?, Tally::exact(expected.len()), "{context}");
@@ -63,55 +63,38 @@ fn compare(
     Ok(())
 }
 
-/// More seeds than usual are tried if `GORDIAN_SEEDS` names a multiple.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..usual * std::env::var("GORDIAN_SEEDS").map_or(1, |multiple| multiple.parse().unwrap())
-}
-
 #[test]
 fn every_back_end_agrees_with_brute_force() {
-    let mut solvable = 0;
-    for seed in seeds(400) {
-        let model = random::model(seed, 1);
-        let expected = random::brute_force(&model);
-        solvable += u64::from(!expected.is_empty());
-        for backend in backends() {
-            compare(&*backend, &model, &expected, seed, "by default").unwrap();
-        }
-    }
-    assert!((seeds(200).end..seeds(390).end).contains(&solvable), "{solvable} models have a solution");
+    check(600, (models(1, 9), 0..4_u64), |(model, seed)| {
+        let expected = random::answers(&model);
+        backends().iter().for_each(|backend| compare(&**backend, &model, &expected, seed).unwrap());
+    });
 }
 
 #[test]
 fn every_combination_of_encodings_agrees_with_brute_force() {
-    fn named_or_not<T: Copy>(all: &[T]) -> Vec<Option<T>> {
-        all.iter().copied().map(Some).chain([None]).collect()
-    }
-    let choices =
-        iproduct!(named_or_not(IntEncoding::ALL), named_or_not(AmoEncoding::ALL), named_or_not(SumEncoding::ALL));
-    let encodings = choices.map(|(int, amo, sum)| Encoding { int, amo, sum });
-    let contenders = iproduct!(encodings, SatSolver::linked()).collect_vec();
-    for (seed, (encoding, solver)) in seeds(2400).zip(contenders.iter().cycle()) {
-        let model = random::model(seed, [1, 1, 1, 37, 1, 1, 1 << 40][seed as usize % 7]);
-        let backend = Sat::new(solver.clone(), *encoding);
-        compare(&backend, &model, &random::brute_force(&model), seed, &encoding.to_string()).unwrap();
-    }
+    let encodings = (of(select(IntEncoding::ALL)), of(select(AmoEncoding::ALL)), of(select(SumEncoding::ALL)));
+    let scaled = prop_oneof![5 => models(1, 9), 1 => models(37, 9), 1 => models(1 << 40, 9)];
+    check(2400, (scaled, encodings, 0..12_u64), |(model, (int, amo, sum), seed)| {
+        let solver = SatSolver::linked().into_iter().cycle().nth(seed as usize / 6).unwrap();
+        compare(&Sat::new(solver, Encoding { int, amo, sum }), &model, &random::answers(&model), seed).unwrap();
+    });
 }
 
 #[test]
 fn with_large_coefficients_only_ilp_may_refuse_and_none_is_wrong() {
-    let mut refusals = 0;
-    for (seed, scale) in seeds(200).zip([1000, 30_000, 249_999, 10_000_000, 1 << 45].into_iter().cycle()) {
-        let model = random::model(seed, scale);
-        let expected = random::brute_force(&model);
-        for backend in backends() {
-            if let Err(failure) = compare(&*backend, &model, &expected, seed, "by default") {
-                assert!(backend.name() == "ilp" && matches!(failure, Failure::Refused(_)), "seed {seed}: {failure}");
-                refusals += 1;
+    let refusals = Cell::new(0);
+    for scale in [1000, 30_000, 249_999, 10_000_000, 1 << 45] {
+        check(40, models(scale, 9), |model| {
+            for backend in backends() {
+                if let Err(failure) = compare(&*backend, &model, &random::answers(&model), 0) {
+                    assert!(backend.name() == "ilp" && matches!(failure, Failure::Refused(_)), "{failure}");
+                    refusals.set(refusals.get() + 1);
+                }
             }
-        }
+        });
     }
-    assert!(refusals > 0);
+    assert!(refusals.get() > 0);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use itertools::{Itertools, iproduct};
 use self::propagator::Propagator;
 use super::int::Layout;
 use super::{AmoEncoding, Bit, Cnf, Encoder, Encoding, Halt, IntEncoding, Size, SumEncoding, amo};
+use crate::model::random;
 use crate::model::{Domain, Expr, IntVar, Linear, Model, Role, Value, eq, le, ne};
 use crate::search::{Control, Failure};
 
@@ -115,8 +116,7 @@ fn each_bound(domains: &[Domain], factors: &[Value], relate: fn(Expr, Value) -> 
 
 /// Whether, when any of the variables are fixed, propagation rules out every value that is in no solution.
 fn propagates_fully(model: &Model, encoding: Encoding) -> bool {
-    let (encoded, solutions) =
-        (Encoded::new(model, encoding), assignments(model).filter(|values| model.accepts(values)).collect_vec());
+    let (encoded, solutions) = (Encoded::new(model, encoding), random::assignments(model));
     let choices = model.vars().map(|var| model.domain(var).values().map(Some).chain([None]));
     choices.multi_cartesian_product().all(|choice| {
         let fixed = choice.iter().enumerate().filter_map(|(var, value)| Some((var, (*value)?))).collect_vec();

@@ -30,6 +30,11 @@ macro_rules! constraints {
         #[allow(unused_imports)]
         pub(crate) use dispatch;
 
+        #[cfg(test)]
+        impl Constraint {
+            pub(crate) const KINDS: usize = [$(stringify!($name)),*].len();
+        }
+
         $(impl From<$name> for Constraint {
             fn from(unit: $name) -> Self {
                 Self::$name(unit)
