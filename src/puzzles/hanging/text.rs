@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::nails::{Nails, Name, Names};
 use super::word::{Letter, MAX_LETTERS, Word, without};
+use crate::puzzle::tokens::Tokens;
 use crate::puzzle::{Claim, InputError, Source, counted};
 
 /// Nobody follows a longer word turn by turn.
@@ -24,12 +25,11 @@ struct JsonAnswer {
 pub fn read(claim: &Claim) -> Result<Vec<Turn>, InputError> {
     let source = claim.json()?.map_or_else(|| claim.source().clone(), |JsonAnswer { word }| Source::new("word", word));
     let mut turns = Vec::new();
-    for line in source.text().lines().take_while(|line| !line.ends_with(" to wind:")) {
-        let mut rest = line;
-        while let Some(start) = rest.find(|c: char| !c.is_whitespace() && !",()[]{}\"".contains(c)) {
-            let after = rest[start..].chars().next().map_or(start, |first| start + first.len_utf8());
-            let tail = rest[after..].trim_start_matches(|c: char| c.is_ascii_digit());
-            let text = &rest[start..rest.len() - tail.len()];
+    let lines = source.text().lines().take_while(|line| !line.ends_with(" to wind:"));
+    for mut rest in lines.flat_map(|line| line.split('"')).flat_map(Tokens::words) {
+        while let Some(first) = rest.chars().next() {
+            let tail = rest[first.len_utf8()..].trim_start_matches(|c: char| c.is_ascii_digit());
+            let text = &rest[..rest.len() - tail.len()];
             let name = Name::read(text).ok_or_else(|| {
                 let help = "a word is like ABab: a nail's capital is a clockwise turn, and lower case is anticlockwise";
                 source.error_on(text, "this is not a turn round a nail").help(help)

@@ -10,6 +10,7 @@ use super::tree::{Bar, Mobile, Part, Weight};
 use super::words::{is_plain, listed, quoted};
 use super::{items, text};
 use crate::model::Value;
+use crate::puzzle::tokens::{self, Tokens, below_titles, is_sign, unquoted};
 use crate::puzzle::{Claim, InputError, Places, Source};
 
 /// What `solve` prints for the answer of a mobile that has no unknown.
@@ -31,11 +32,16 @@ pub fn read(mobile: &Mobile, claim: &Claim) -> Result<Vec<Value>, InputError> {
         return by_name(mobile, source, weights.into_iter().map(|(name, value)| (name, value, text.trim())));
     }
     // A drawing or a title may stand beside the named values.
-    let lines = text.lines().filter(|line| tokens(line).any(is_sign) && line.contains(is_plain));
+    let lines = text.lines().filter(|line| Tokens::new(line).any(is_sign) && line.contains(is_plain));
     let named: Vec<_> = lines.filter(|line| !line.trim_end().ends_with(':')).collect();
     if !named.is_empty() {
         let pairs: Vec<_> = named.into_iter().map(|line| pairs(source, line)).collect::<Result<_, _>>()?;
-        return by_name(mobile, source, pairs.into_iter().flatten());
+        let answer = by_name(mobile, source, pairs.into_iter().flatten())?;
+        if text::has_drawing(text) && drawn_values(mobile, source).is_ok_and(|drawn| drawn != answer) {
+            let error = source.error_on(text.trim(), "the named values are not those of the drawing");
+            return Err(error.help("keep one of the two"));
+        }
+        return Ok(answer);
     }
     // With nothing unknown there is nothing to write, and `solve` says so in words.
     if mobile.names.is_empty() && text.lines().any(|line| line == BALANCED) {
@@ -70,41 +76,15 @@ fn is_alike(one: &Bar, other: &Bar) -> bool {
     shape(one) == shape(other)
 }
 
-fn is_sign(token: &str) -> bool {
-    matches!(token, "=" | ":")
-}
-
-/// Words, numbers, quoted names and signs. Commas and brackets only separate them.
-fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    let separates = |c: char| c.is_whitespace() || ",;()[]{}".contains(c);
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(separates);
-        let length = match rest.chars().next()? {
-            '=' | ':' => 1,
-            '"' => {
-                let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-                if matches!(strings.next(), Some(Ok(_))) { strings.byte_offset() } else { rest.len() }
-            }
-            _ => rest.find(|c| separates(c) || c == '=' || c == ':').unwrap_or(rest.len()),
-        };
-        let token;
-        (token, rest) = rest.split_at(length);
-        Some(token)
-    })
-}
-
 fn number(source: &Source, token: &str) -> Result<Value, InputError> {
-    token.parse().map_err(|_| source.error_on(token, "expected a whole number that is not huge").help(FORMS))
+    tokens::number(source, token).map_err(|error| error.help(FORMS))
 }
 
 /// Each name on a line, its value, and where the name is written.
 fn pairs<'a>(source: &Source, line: &'a str) -> Result<Vec<(String, Value, &'a str)>, InputError> {
-    let tokens: Vec<_> = tokens(line).collect();
+    let tokens: Vec<_> = Tokens::new(line).collect();
     let pair = |three: &[&'a str]| match *three {
-        [name, sign, value] if is_sign(sign) => {
-            Ok((serde_json::from_str(name).unwrap_or_else(|_| name.into()), number(source, value)?, name))
-        }
+        [name, sign, value] if is_sign(sign) => Ok((unquoted(name).into(), number(source, value)?, name)),
         _ => Err(source.error_on(three[0], "expected a name, `=` and a value").help(FORMS)),
     };
     tokens.chunks(3).map(pair).collect()
@@ -142,8 +122,8 @@ fn by_name<'a>(
 
 /// A flat list is in the order of the names. Nested brackets follow the bars, and so does a list of all the weights.
 fn bare_values(mobile: &Mobile, source: &Source) -> Result<Vec<Value>, InputError> {
-    let lines = source.text().lines().skip_while(|line| line.trim_start().starts_with(char::is_alphabetic));
-    let values: Vec<_> = lines.flat_map(tokens).map(|token| number(source, token)).collect::<Result<_, _>>()?;
+    let values = Tokens::new(below_titles(source.text())).map(|token| number(source, token));
+    let values: Vec<_> = values.collect::<Result<_, _>>()?;
     let nested = source.text().matches(['(', '[', '{']).count() > 1;
     match values.len() {
         count if count == mobile.weights.len() && (nested || count != mobile.names.len()) => {

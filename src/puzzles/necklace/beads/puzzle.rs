@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::spec::{Beads, MAX_LETTERS};
 use super::{burnside, walk};
 use crate::model::Model;
+use crate::puzzle::tokens::characters;
 use crate::puzzle::{Claim, Detail, Fault, InputError, Leaders, Puzzle, Solutions, Source};
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
 use crate::puzzles::necklace::rotation::{least_rotation, rotated};
@@ -26,12 +27,11 @@ pub(super) fn read_beads(claim: &Claim) -> Result<Vec<Value>, InputError> {
         Some(Written { beads }) => &Source::new("beads", beads),
         None => claim.source(),
     };
-    let marks = source.text().char_indices().filter(|&(_, c)| !c.is_whitespace() && !",;()[]{}\"'".contains(c));
-    let color = |(at, c): (usize, char)| match c.to_ascii_lowercase() {
-        letter @ 'a'..='z' => Ok(letter as Value - 'a' as Value),
-        _ => Err(source.error(at..at + 1, "this is not a colour").help("write the beads as letters, such as aab")),
+    let color = |bead: &str| match bead.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => Ok((letter.to_ascii_lowercase() - b'a').into()),
+        _ => Err(source.error_on(bead, "this is not a colour").help("write the beads as letters, such as aab")),
     };
-    marks.map(color).collect()
+    characters(source.text()).map(color).collect()
 }
 
 fn letter(&color: &Value) -> u8 {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::puzzle::tokens::{Tokens, is_sign};
 use crate::puzzle::{Claim, InputError};
 use crate::puzzles::necklace::rotation::Moves;
 use crate::search::Value;
@@ -48,7 +49,7 @@ impl Turn {
         }
         let source = claim.source();
         let error = |part, message| source.error_on(part, message).help("write `3`, or `shift 3, flipped, caesar 13`");
-        let words = source.text().split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty());
+        let words = Tokens::new(source.text()).filter(|token| !is_sign(token)).map(|word| word.trim_matches('"'));
         let (mut turn, mut shift, mut previous) = (Self::default(), None, String::new());
         for word in words {
             let lower = word.to_lowercase();

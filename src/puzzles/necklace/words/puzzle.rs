@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::classes::classes;
 use super::list::WordList;
 use crate::model::Model;
+use crate::puzzle::tokens::{Tokens, is_separator, unquoted};
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle};
 use crate::puzzles::necklace::pour;
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
@@ -56,10 +57,6 @@ impl Words {
     }
 }
 
-fn separates_words(c: char) -> bool {
-    c.is_whitespace() || ",;()[]{}".contains(c)
-}
-
 /// The words of an answer, as JSON or as typed.
 pub(super) fn claimed_words(claim: &Claim) -> Result<Vec<String>, InputError> {
     claim.json()?.map_or_else(|| split_words(claim), |Written { words }| Ok(words))
@@ -67,21 +64,13 @@ pub(super) fn claimed_words(claim: &Claim) -> Result<Vec<String>, InputError> {
 
 /// Splits typed text into words. One in double quotes is read as in JSON, and may hold anything.
 fn split_words(claim: &Claim) -> Result<Vec<String>, InputError> {
-    let mut words = Vec::new();
-    let mut rest = claim.source().text().trim_start_matches(separates_words);
-    while !rest.is_empty() {
-        let (word, length) = if rest.starts_with('"') {
-            let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
-            let word = strings.next().and_then(Result::ok);
-            (word.ok_or_else(|| claim.source().error_on(rest, "this is not a word in quotes"))?, strings.byte_offset())
-        } else {
-            let length = rest.find(separates_words).unwrap_or(rest.len());
-            (rest[..length].to_string(), length)
-        };
-        words.push(word);
-        rest = rest[length..].trim_start_matches(separates_words);
-    }
-    Ok(words)
+    let word = |token: &str| match unquoted(token) {
+        word if word == token && token.starts_with('"') => {
+            Err(claim.source().error_on(token, "this is not a word in quotes"))
+        }
+        word => Ok(word.into_owned()),
+    };
+    Tokens::words(claim.source().text()).map(word).collect()
 }
 
 impl Puzzle for Words {
@@ -122,7 +111,7 @@ impl Puzzle for Words {
     }
 
     fn write_text(&self, answer: &[Value], _: Detail, out: &mut String) {
-        let is_plain = |word: &str| !word.is_empty() && !word.contains(|c| separates_words(c) || c == '"' || c < ' ');
+        let is_plain = |word: &str| !word.is_empty() && !word.contains(|c| is_separator(c) || c == '"' || c < ' ');
         let quote = |word: String| if is_plain(&word) { word } else { serde_json::Value::from(word).to_string() };
         out.extend([&self.texts(answer).map(quote).join(" "), "\n"]);
     }
