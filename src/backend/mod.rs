@@ -9,7 +9,7 @@ mod tests;
 mod worker;
 
 pub use backtrack::Backtrack;
-pub(crate) use backtrack::{Outlook, Paced, cubes, narrowed, stake};
+pub(crate) use backtrack::{Outlook, Paced, cubes, narrowed, side_budget};
 pub use ilp::Ilp;
 pub(crate) use sat::Process;
 pub use sat::{Sat, SatSolver, SolverCommand};

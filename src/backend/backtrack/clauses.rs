@@ -202,6 +202,7 @@ impl Clauses {
             let clause = watch.clause as usize;
             let length = self.arena[clause] as usize;
             let codes = &mut self.arena[clause + 1..][..length];
+            debug_assert!(codes[..2].contains(&falsified), "the watched literals are the first two");
             let other = codes[0] ^ codes[1] ^ falsified;
             watch.blocker = other;
             if self.is_true[other as usize] {
@@ -219,7 +220,7 @@ impl Clauses {
     }
 
     /// The variables of the clause that has just failed, if one has.
-    pub fn take_blame(&mut self) -> impl Iterator<Item = IntVar> {
+    pub fn take_conflict(&mut self) -> impl Iterator<Item = IntVar> {
         let start = std::mem::take(&mut self.failed);
         let length = start.checked_sub(1).map_or(0, |header| self.arena[header] as usize);
         self.arena[start..][..length].iter().map(|&code| self.atoms.lit(code).var)

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
-use super::restarts::take_turns;
-use super::search::{Goal, Task, Team, Worker};
+use super::primal::take_turns;
+use super::search::{Context, Dfs, Goal, ParallelDfs};
 use super::state::State;
 use crate::model::{IntVar, Role};
 use crate::search::{Ending, Flow, Tally};
 
-pub fn count(root: State, task: &Task) -> Tally {
+pub fn count(root: State, context: &Context) -> Tally {
     let model = root.network.model;
     let (free, bound): (Vec<_>, Vec<_>) =
         model.vars().filter(|&var| !root.store.is_fixed(var)).partition(|&var| root.is_free(var));
@@ -19,18 +19,18 @@ pub fn count(root: State, task: &Task) -> Tally {
     let parts = independent_parts(&root, bound);
     // One part with no solution would make it a waste to count the others, and their product no lower bound.
     if parts.len() > 1 {
-        let ending = take_turns(root.clone(), &task.aimed_at(Goal::List(&|_| Flow::Break(()))));
+        let ending = take_turns(root.clone(), &context.aimed_at(Goal::List(&|_| Flow::Break(()))));
         if ending != Ending::Enough {
             return Tally { count: BigUint::ZERO, ending };
         }
     }
-    let (mut team, mut ending) = (Team::new(Worker::new(root)), Ending::Exhausted);
+    let (mut search, mut ending) = (ParallelDfs::new(Dfs::new(root)), Ending::Exhausted);
     for part in &parts {
-        let leader = team.leader();
-        leader.brancher.focus(&leader.state, part.iter().copied());
-        team.restart(task);
-        ending = team.finish(task);
-        factors.push(team.count().max(u8::from(parts.len() > 1).into()));
+        let main = search.main();
+        main.brancher.focus(&main.state, part.iter().copied());
+        search.restart(context);
+        ending = search.finish(context);
+        factors.push(search.count().max(u8::from(parts.len() > 1).into()));
         if ending != Ending::Exhausted {
             break;
         }

@@ -1,6 +1,5 @@
 //! Our own constraint solver: propagation and depth-first search, on every core.
 
-mod agenda;
 mod bits;
 mod clauses;
 mod count;
@@ -10,10 +9,10 @@ mod narrowed;
 mod network;
 mod pace;
 mod presolve;
+mod primal;
 mod propagators;
+mod queue;
 mod relaxation;
-mod repair;
-mod restarts;
 mod search;
 mod state;
 mod store;
@@ -24,13 +23,13 @@ pub(crate) use cubes::cubes;
 pub(crate) use narrowed::narrowed;
 use network::Network;
 use pace::Pace;
-pub(crate) use pace::{Outlook, stake};
-use search::{Goal, Task, Team, Worker};
-use state::{Setback, State};
+pub(crate) use pace::{Outlook, side_budget};
+use search::{Context, Dfs, Goal, ParallelDfs};
+use state::{Interruption, State};
 
 use super::objective_of;
 use crate::model::{Model, Objective};
-use crate::search::{Control, Ending, Failure, Method, Scope, Tally, TaskKind};
+use crate::search::{Control, Ending, Failure, Method, Scope, Tally, Task, TaskKind};
 
 /// The backtracker. It reads every constraint as it stands, so no model is too large to encode.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,9 +50,9 @@ fn from_root<T>(
         return Err(Ending::Stopped);
     }
     let (network, store) = Network::new(model, objective).map_err(|_| Ending::Exhausted)?;
-    State::new(&network, store, control, go_on).map(search).map_err(|setback| match setback {
-        Setback::Conflict => Ending::Exhausted,
-        Setback::Stopped | Setback::Paused => Ending::Stopped,
+    State::new(&network, store, control, go_on).map(search).map_err(|interruption| match interruption {
+        Interruption::Conflict => Ending::Exhausted,
+        Interruption::Stopped | Interruption::Paused => Ending::Stopped,
     })
 }
 
@@ -62,30 +61,29 @@ impl Method<Model> for Paced<'_> {
         Backtrack.scope()
     }
 
-    fn run(&self, model: &Model, task: crate::search::Task, control: &Control) -> Result<Ending, Failure> {
-        use crate::search::Task::{Count, List, Optimize, Solve};
+    fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
         model.validate()?;
         let (goal, objective) = match task {
-            Solve(sink) | List(_, sink) => (Goal::List(sink), None),
-            Count(..) => (Goal::Count, None),
-            Optimize(incumbent) => (Goal::Improve(incumbent), Some(objective_of(model)?)),
+            Task::Solve(sink) | Task::List(_, sink) => (Goal::List(sink), None),
+            Task::Count(..) => (Goal::Count, None),
+            Task::Optimize(incumbent) => (Goal::Improve(incumbent), Some(objective_of(model)?)),
         };
-        let shared = Task::new(goal, control, self.0);
+        let context = Context::new(goal, control, self.0);
         let search = |root: State| match task {
-            Solve(_) => Ok(restarts::take_turns(root, &shared)),
-            List(..) => {
-                let mut team = Team::new(Worker::new(root));
-                team.restart(&shared);
-                Ok(team.finish(&shared))
+            Task::Solve(_) => Ok(primal::take_turns(root, &context)),
+            Task::List(..) => {
+                let mut dfs = ParallelDfs::new(Dfs::new(root));
+                dfs.restart(&context);
+                Ok(dfs.finish(&context))
             }
-            Count(_, census) => census.record(count::count(root, &shared)),
-            Optimize(incumbent) => {
+            Task::Count(_, census) => census.record(count::count(root, &context)),
+            Task::Optimize(incumbent) => {
                 incumbent.prove(incumbent.sense().cost(root.cost_bound()));
-                Ok(restarts::take_turns(root, &shared))
+                Ok(primal::take_turns(root, &context))
             }
         };
-        from_root(model, objective, control, |work| shared.creep(work), search).unwrap_or_else(|ending| match task {
-            Count(_, census) => census.record(Tally { count: 0u8.into(), ending }),
+        from_root(model, objective, control, |work| context.creep(work), search).unwrap_or_else(|ending| match task {
+            Task::Count(_, census) => census.record(Tally { count: 0u8.into(), ending }),
             _ => Ok(ending),
         })
     }
@@ -96,7 +94,7 @@ impl Method<Model> for Backtrack {
         Scope::new("backtrack", "our own propagation and backtracking, on all cores", TaskKind::ALL)
     }
 
-    fn run(&self, model: &Model, task: crate::search::Task, control: &Control) -> Result<Ending, Failure> {
+    fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
         Paced(&|_| control.threads()).run(model, task, control)
     }
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use super::agenda::{Listeners, Rank};
 use super::lists::Lists;
 use super::presolve::{Presolved, presolve};
 use super::propagators::{
-    AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, DistinctSums, Element, LinearBounds, Matching, NotEqual,
-    Ordered, Pigeonhole, Product, Propagator, SmallTable, Sum, Table,
+    AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, DistinctSums, Element, LinearBounds, NotEqual, Ordered,
+    Pigeonhole, Product, Propagator, Regin, SmallTable, Sum, Table,
 };
+use super::queue::{Listeners, Rank};
 use super::store::{Narrowed, Store};
 use crate::model::{self, Constraint, IntVar, Linear, Lit, Model, Objective, Relation, Shifted, Value};
 
@@ -178,7 +178,7 @@ impl Builder {
 
     fn all_different(&mut self, items: &[Shifted]) {
         if let Some(propagator) = AllDifferentWord::new(items, &mut self.store) {
-            if let Some(matching) = Matching::beside(&propagator, &mut self.store) {
+            if let Some(matching) = Regin::beside(&propagator, &mut self.store) {
                 self.add(matching);
             }
             return self.add(propagator);

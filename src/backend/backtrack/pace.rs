@@ -1,9 +1,9 @@
 //! How a search tells others what it expects, so that they can decide how much of the machine it gets.
 
 /// The most work that a thread does between reports of progress.
-pub const SPELL: u64 = 1 << 23;
-/// A gamble on a short cut may add one part in this many to a search whose length is known.
-const GAMBLE_ONE_IN: u64 = 24;
+pub const SLICE: u64 = 1 << 23;
+/// Another method may add one part in this many to a search whose length is known.
+const SIDE_SHARE: u64 = 24;
 
 /// How a search stands. Work is counted in steps of about two nanoseconds, which are the same on every run.
 #[derive(Clone, Copy, Debug)]
@@ -16,10 +16,10 @@ pub struct Outlook {
     pub solutions: u64,
 }
 
-/// Is asked between spells of work, on the thread that started the search, for the threads to go on with.
+/// Is asked between slices of work, on the thread that started the search, for the threads to go on with.
 pub type Pace<'a> = &'a (dyn Fn(Outlook) -> usize + Sync);
 
 /// The most work to spend in all on another method, beside a complete search that expects to do this much.
-pub fn stake(expected: Option<u64>) -> u64 {
-    expected.map_or(u64::MAX, |work| work / GAMBLE_ONE_IN)
+pub fn side_budget(expected: Option<u64>) -> u64 {
+    expected.map_or(u64::MAX, |work| work / SIDE_SHARE)
 }

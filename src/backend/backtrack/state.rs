@@ -1,10 +1,10 @@
 //! One thread's domains, and the loop that propagates them to a fixed point.
 
-use super::agenda::Agenda;
 use super::clauses::Clauses;
 use super::network::{Member, Network};
-use super::pace::SPELL;
+use super::pace::SLICE;
 use super::propagators::Status;
+use super::queue::Queue;
 use super::relaxation::Relaxation;
 use super::store::{Conflict, Narrowed, Store};
 use crate::model::{IntVar, Lit, Value};
@@ -15,14 +15,14 @@ const WORK_PER_POLL: u64 = 1 << 16;
 
 /// Why propagation did not reach a fixed point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setback {
+pub enum Interruption {
     Conflict,
     Stopped,
     /// It has come to [`State::pause_at`], and can be taken up again.
     Paused,
 }
 
-impl From<Conflict> for Setback {
+impl From<Conflict> for Interruption {
     fn from(_: Conflict) -> Self {
         Self::Conflict
     }
@@ -40,24 +40,24 @@ pub struct State<'a> {
     /// Whether the relaxation is solved at each node.
     pub is_relaxing: bool,
     /// Whether the optional propagators run.
-    pub is_thorough: bool,
+    pub runs_optional: bool,
     next_poll: u64,
     clauses: Clauses,
-    agenda: Agenda,
-    /// The marks of `clauses` and `agenda` at the start of each level.
+    queue: Queue,
+    /// The marks of `clauses` and `queue` at the start of each level.
     levels: Vec<(usize, usize)>,
     /// The propagator that failed last.
     failed: Option<usize>,
 }
 
 impl<'a> State<'a> {
-    /// The root of the search, propagated. `go_on` is told of each spell of work on that, and may give up.
+    /// The root of the search, propagated. `go_on` is told of each slice of work on that, and may give up.
     pub fn new(
         network: &'a Network<'a>,
         mut store: Store,
         control: &Control,
         go_on: impl Fn(u64) -> bool,
-    ) -> Result<Self, Setback> {
+    ) -> Result<Self, Interruption> {
         let mut state = Self {
             network,
             clauses: Clauses::new(network.model, &mut store)?,
@@ -66,16 +66,16 @@ impl<'a> State<'a> {
             pause_at: u64::MAX,
             relaxation: None,
             is_relaxing: false,
-            is_thorough: true,
+            runs_optional: true,
             next_poll: WORK_PER_POLL,
-            agenda: Agenda::new(&Vec::from_iter(network.members.iter().map(Member::rank))),
+            queue: Queue::new(&Vec::from_iter(network.members.iter().map(Member::rank))),
             levels: Vec::new(),
             failed: None,
         };
         loop {
-            state.pause_at = state.work + SPELL;
+            state.pause_at = state.work + SLICE;
             match state.propagate(control) {
-                Err(Setback::Paused) if go_on(SPELL) => {}
+                Err(Interruption::Paused) if go_on(SLICE) => {}
                 result => break result?,
             }
         }
@@ -93,7 +93,7 @@ impl<'a> State<'a> {
         while let Some((var, events)) = self.store.next_change() {
             let listeners = &self.network.listeners[var.index()];
             self.work += 2 + listeners.len() as u64;
-            self.agenda.notify(listeners, events);
+            self.queue.notify(listeners, events);
             if !self.clauses.is_empty() {
                 self.clauses.notice(&mut self.store, var)?;
             }
@@ -110,15 +110,15 @@ impl<'a> State<'a> {
         if status != Status::Unsettled {
             self.announce()?;
         }
-        self.agenda.dismiss(number, status != Status::AwaitingBounds);
+        self.queue.dismiss(number, status != Status::AwaitingBounds);
         if status == Status::Entailed {
-            self.agenda.entail(number);
+            self.queue.entail(number);
         }
         Ok(())
     }
 
-    /// Runs clauses and propagators until none has anything to remove. After a setback, the level must be left.
-    pub fn propagate(&mut self, control: &Control) -> Result<(), Setback> {
+    /// Runs clauses and propagators until none has anything to remove. After an interruption, the level must be left.
+    pub fn propagate(&mut self, control: &Control) -> Result<(), Interruption> {
         self.settle(control)?;
         if self.is_relaxing
             && let (Some(relaxation), Some(cost)) = (&mut self.relaxation, &self.network.cost)
@@ -130,21 +130,21 @@ impl<'a> State<'a> {
         Ok(())
     }
 
-    fn settle(&mut self, control: &Control) -> Result<(), Setback> {
+    fn settle(&mut self, control: &Control) -> Result<(), Interruption> {
         loop {
             if self.work >= self.next_poll {
                 self.next_poll = self.work + WORK_PER_POLL;
                 if control.stopped() {
-                    return Err(Setback::Stopped);
+                    return Err(Interruption::Stopped);
                 }
                 if self.work >= self.pause_at {
-                    return Err(Setback::Paused);
+                    return Err(Interruption::Paused);
                 }
             }
             self.announce()?;
             if !self.clauses.is_settled() {
                 self.clauses.propagate(&mut self.store, &mut self.work)?;
-            } else if let Some(member) = self.agenda.next(self.is_thorough) {
+            } else if let Some(member) = self.queue.next(self.runs_optional) {
                 self.run(member)?;
             } else {
                 return Ok(());
@@ -154,7 +154,7 @@ impl<'a> State<'a> {
 
     /// Makes a literal true and propagates.
     #[inline]
-    pub fn assume(&mut self, lit: Lit, control: &Control) -> Result<(), Setback> {
+    pub fn assume(&mut self, lit: Lit, control: &Control) -> Result<(), Interruption> {
         self.work += 16;
         self.store.enforce(lit)?;
         self.propagate(control)
@@ -165,7 +165,7 @@ impl<'a> State<'a> {
     pub fn limit_cost(&mut self, most: Value) {
         if let Some(cost) = &self.network.cost {
             self.store.cells_mut()[cost.limit_cell] = most.saturating_sub(cost.constant) as u64;
-            self.agenda.wake(cost.ceiling);
+            self.queue.wake(cost.ceiling);
         }
     }
 
@@ -181,17 +181,17 @@ impl<'a> State<'a> {
         relaxed.map_or(self.least_cost(), |(relaxation, cost)| relaxation.root_bound + cost.constant)
     }
 
-    /// Calls `blame` with each variable of the constraint that has just failed.
+    /// Calls `visit` with each variable of the constraint that has just failed.
     #[inline]
-    pub fn take_blame(&mut self, mut blame: impl FnMut(IntVar)) {
+    pub fn take_conflict(&mut self, mut visit: impl FnMut(IntVar)) {
         match self.failed.take() {
-            Some(member) => self.network.members[member].scope.iter().for_each(|&var| blame(var)),
-            None => self.clauses.take_blame().for_each(blame),
+            Some(member) => self.network.members[member].scope.iter().for_each(|&var| visit(var)),
+            None => self.clauses.take_conflict().for_each(visit),
         }
     }
 
     pub fn is_entailed(&self, member: usize) -> bool {
-        self.agenda.is_entailed(member)
+        self.queue.is_entailed(member)
     }
 
     pub fn is_satisfied(&self, clause: &[Lit]) -> bool {
@@ -201,22 +201,22 @@ impl<'a> State<'a> {
     /// Whether no constraint cares any longer which of its values the variable takes.
     #[inline]
     pub fn is_free(&self, var: IntVar) -> bool {
-        self.agenda.are_entailed(&self.network.listeners[var.index()])
+        self.queue.are_entailed(&self.network.listeners[var.index()])
             && self.network.occurrences[var.index()].iter().all(|clause| self.is_satisfied(clause))
     }
 
     #[inline]
     pub fn push_level(&mut self) {
         self.store.push_level();
-        self.levels.push((self.clauses.mark(), self.agenda.mark()));
+        self.levels.push((self.clauses.mark(), self.queue.mark()));
     }
 
     #[inline]
     pub fn pop_level(&mut self) {
         self.store.pop_level();
-        let (clauses, agenda) = self.levels.pop().expect("a level was pushed");
+        let (clauses, queue) = self.levels.pop().expect("a level was pushed");
         self.clauses.undo(clauses);
-        self.agenda.undo(agenda);
+        self.queue.undo(queue);
     }
 
     /// Goes back to the root.

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::thread;
 
 use super::price::Price;
-use crate::backend::{Backend, Backtrack, Outlook, Paced, stake};
+use crate::backend::{Backend, Backtrack, Outlook, Paced, side_budget};
 use crate::model::Model;
 use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Task, lock};
 
@@ -29,7 +29,7 @@ pub(super) fn race_backtracker(
         let pace = |outlook: Outlook| {
             let mut schedule = lock(&schedule);
             let price = *schedule.price.get_or_insert_with(|| Price::of(model));
-            let budget = if price.lists_faster(outlook) { stake(outlook.expected) } else { 0 };
+            let budget = if price.lists_faster(outlook) { side_budget(outlook.expected) } else { 0 };
             if control.threads() == 1 {
                 if let Some(conflicts) = schedule.next_turn(outlook.elapsed.min(budget), price) {
                     portfolio.round(&[rival], conflicts, 1);

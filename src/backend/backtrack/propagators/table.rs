@@ -81,7 +81,7 @@ impl Column {
 
     /// Moves the live values that `dies` picks behind the others, and returns how many were and are live.
     #[inline]
-    fn sift(&self, store: &mut Store, mut dies: impl FnMut(&mut Store, usize) -> bool) -> (usize, usize) {
+    fn sift(&self, store: &mut Store, dies: impl Fn(&Store, usize) -> bool) -> (usize, usize) {
         let before = store.cell(self.live) as usize;
         let mut live = before;
         for place in (0..before).rev() {
@@ -145,16 +145,17 @@ impl Table {
 
     /// Removes a column's values that have no row left.
     fn drop_values(&self, column: &Column, store: &mut Store) -> Narrowed {
-        let (before, live) = column.sift(store, |store, number| {
-            let (supports, cells) = (&column.supports[number], store.cells_mut());
-            let is_possible = |rows: &Rows| cells[self.possible + rows.word] & rows.bits != 0;
-            !is_possible(&supports[cells[column.residues + number] as usize])
-                && supports
-                    .iter()
-                    .position(is_possible)
-                    .map(|found| cells[column.residues + number] = found as u64)
-                    .is_none()
-        });
+        let is_possible = |store: &Store, rows: &Rows| store.cell(self.possible + rows.word) & rows.bits != 0;
+        let residue = |store: &Store, number| &column.supports[number][store.cell(column.residues + number) as usize];
+        for place in 0..store.cell(column.live) as usize {
+            let number = store.cell(column.order + place) as usize;
+            if !is_possible(store, residue(store, number))
+                && let Some(found) = column.supports[number].iter().position(|rows| is_possible(store, rows))
+            {
+                store.cells_mut()[column.residues + number] = found as u64;
+            }
+        }
+        let (before, live) = column.sift(store, |store, number| !is_possible(store, residue(store, number)));
         let value = |store: &Store, place| column.values[store.cell(column.order + place) as usize];
         if before - live > live || !store.has_bitset(column.var) {
             let (min, max) = (0..live).map(|place| value(store, place)).minmax().into_option().ok_or(Conflict)?;

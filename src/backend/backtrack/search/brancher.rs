@@ -12,12 +12,12 @@ const LOOKS_PER_DESCENT: usize = 1 << 25;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VarOrder {
     /// The fewest values for the weight of the conflicts that it has been in.
-    Weighted,
+    DomWdeg,
     /// The answer variable with the fewest values.
-    Smallest,
+    FirstFail,
     /// The answer variables in the order that they were made.
-    Given,
-    /// As `Smallest`, unless a value that is needed has as few places.
+    InputOrder,
+    /// As `FirstFail`, unless a value that is needed has as few places.
     Scarcest,
     /// A variable that is not whole in the linear relaxation, which is solved at each node.
     Relaxed,
@@ -28,7 +28,7 @@ impl VarOrder {
     pub fn all(state: &State) -> impl Iterator<Item = Self> + use<> {
         let scarcest = (!state.network.covers.is_empty()).then_some(Self::Scarcest);
         let relaxed = state.relaxation.is_some().then_some(Self::Relaxed);
-        [Self::Weighted, Self::Smallest, Self::Given].into_iter().chain(scarcest).chain(relaxed)
+        [Self::DomWdeg, Self::FirstFail, Self::InputOrder].into_iter().chain(scarcest).chain(relaxed)
     }
 }
 
@@ -72,7 +72,7 @@ impl Brancher {
             prefers_high[var.index()] = coefficient < 0;
         }
         let mut brancher = Self {
-            order: VarOrder::Weighted,
+            order: VarOrder::DomWdeg,
             values: ValueOrder::Greedy,
             vars: Vec::new(),
             visible: 0,
@@ -111,11 +111,11 @@ impl Brancher {
 
     /// Adds weight to the variables of the constraint that has just failed.
     #[inline]
-    pub fn learn(&mut self, state: &mut State) {
-        if self.order != VarOrder::Weighted {
+    pub fn bump_weights(&mut self, state: &mut State) {
+        if self.order != VarOrder::DomWdeg {
             return;
         }
-        state.take_blame(|var| self.weights[var.index()] += self.increment);
+        state.take_conflict(|var| self.weights[var.index()] += self.increment);
         self.increment *= GROWTH;
         if self.increment > 1e12 {
             self.weights.iter_mut().for_each(|weight| *weight = (*weight / self.increment).max(1e-12));
@@ -168,10 +168,10 @@ impl Brancher {
                 continue;
             }
             let score = match self.order {
-                VarOrder::Weighted => store.size(var) as f32 / self.weights[var.index()],
+                VarOrder::DomWdeg => store.size(var) as f32 / self.weights[var.index()],
                 _ if model.role(var) != Role::Answer => 1e20 * (store.size(var) as f32).min(1e9),
-                VarOrder::Smallest | VarOrder::Scarcest | VarOrder::Relaxed => store.size(var) as f32,
-                VarOrder::Given => 0.0,
+                VarOrder::FirstFail | VarOrder::Scarcest | VarOrder::Relaxed => store.size(var) as f32,
+                VarOrder::InputOrder => 0.0,
             };
             if (score, Some(var)) < best {
                 best = (score, Some(var));

@@ -1,14 +1,14 @@
 //! Depth-first search: choosing branches, one thread's walk, and sharing a tree among threads.
 
 mod brancher;
+mod context;
 mod counter;
-mod estimate;
+mod dfs;
+mod estimator;
 mod job;
-mod task;
-mod team;
-mod worker;
+mod parallel_dfs;
 
 pub use brancher::{Brancher, ValueOrder, VarOrder};
-pub use task::{Goal, Task};
-pub use team::Team;
-pub use worker::{Halt, Worker};
+pub use context::{Context, Goal};
+pub use dfs::{Dfs, Halt};
+pub use parallel_dfs::ParallelDfs;

@@ -138,6 +138,7 @@ impl Store {
 
     #[inline]
     pub fn push_level(&mut self) {
+        debug_assert!(self.changed.is_empty(), "a level starts when every change has been announced");
         self.levels.push((self.slot_trail.len(), self.cell_trail.len()));
     }
 

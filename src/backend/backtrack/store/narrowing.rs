@@ -137,6 +137,8 @@ impl Store {
     fn update(&mut self, var: IntVar, min: Value, max: Value, bits: u64) {
         let level = self.levels.len() as u32;
         let slot = &mut self.slots[var.index()];
+        debug_assert!(slot.min <= min && min <= max && max <= slot.max, "a domain only shrinks, and is never empty");
+        debug_assert!(slot.saved_at <= level, "a slot is restored when the level that saved it is left");
         if slot.saved_at != level {
             self.slot_trail.push(*slot);
             slot.saved_at = level;

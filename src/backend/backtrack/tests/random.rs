@@ -5,7 +5,7 @@ use proptest::prop_oneof;
 
 use super::answers;
 use crate::backend::backtrack::from_root;
-use crate::backend::backtrack::search::{Goal, Task, VarOrder, Worker};
+use crate::backend::backtrack::search::{Context, Dfs, Goal, VarOrder};
 use crate::model::random::{self, check, models};
 use crate::search::{Control, Flow, Incumbent};
 
@@ -23,15 +23,15 @@ fn every_way_of_branching_agrees_with_brute_force() {
             |_| true,
             |root| {
                 for order in VarOrder::all(&root) {
-                    let (control, mut worker) = (control.child(), Worker::new(root.clone()));
+                    let (control, mut dfs) = (control.child(), Dfs::new(root.clone()));
                     let incumbent = Incumbent::new(objective.sense, &control, &|_, _| Flow::Continue(()));
-                    worker.set_order(order);
+                    dfs.set_order(order);
                     for goal in [Goal::Count, Goal::Improve(&incumbent)] {
-                        let task = Task::new(goal, &control, &|_| 1);
-                        worker.restart(&task);
-                        worker.walk(&task, u64::MAX, u64::MAX, None);
+                        let context = Context::new(goal, &control, &|_| 1);
+                        dfs.restart(&context);
+                        dfs.walk(&context, u64::MAX, u64::MAX, None);
                     }
-                    assert_eq!((worker.counter.total(), incumbent.best()), (all.len().into(), least), "{order:?}");
+                    assert_eq!((dfs.counter.total(), incumbent.best()), (all.len().into(), least), "{order:?}");
                 }
             },
         );

@@ -19,7 +19,7 @@ pub enum Goal<'a> {
 }
 
 #[derive(Clone)]
-pub struct Task<'a> {
+pub struct Context<'a> {
     pub goal: Goal<'a>,
     pub control: &'a Control,
     pace: Pace<'a>,
@@ -28,20 +28,20 @@ pub struct Task<'a> {
 
 #[derive(Default)]
 struct Shared {
-    /// The dead ends that workers have reported.
+    /// The dead ends that threads have reported.
     conflicts: AtomicU64,
     /// The work that one thread could have done since the start.
     elapsed: AtomicU64,
-    /// Every variable's value in the best solution that a worker has found.
+    /// Every variable's value in the best solution that a thread has found.
     guide: Mutex<Vec<Value>>,
 }
 
-impl<'a> Task<'a> {
+impl<'a> Context<'a> {
     pub fn new(goal: Goal<'a>, control: &'a Control, pace: Pace<'a>) -> Self {
         Self { goal, control, pace, shared: Arc::default() }
     }
 
-    /// The same task, with the same effort to spend, under another control.
+    /// The same context, with the same effort to spend, under another control.
     pub fn under(&self, control: &'a Control) -> Self {
         Self { control, ..self.clone() }
     }

@@ -64,7 +64,7 @@ struct Word {
 
 /// Propagators are numbered in order of rank, and those of one rank run in rounds.
 #[derive(Clone)]
-pub struct Agenda {
+pub struct Queue {
     words: Vec<Word>,
     /// The words in which any is due.
     summary: Vec<u64>,
@@ -75,16 +75,16 @@ pub struct Agenda {
     entailed: Vec<usize>,
 }
 
-impl Agenda {
+impl Queue {
     /// With every propagator due.
     pub fn new(ranks: &[Rank]) -> Self {
         let (members, start) = (ranks.len(), |rank| ranks.partition_point(|&other| other < rank));
         let starts = [0, start(Rank::Costly), start(Rank::Optional), members];
         let words = (0..=members / 64).map(|_| Word { due: 0, alive: !0, minding_holes: !0 }).collect_vec();
-        let mut agenda =
+        let mut queue =
             Self { summary: vec![0; words.len() / 64 + 1], words, starts, cursors: starts, entailed: Vec::new() };
-        (0..members).for_each(|member| agenda.wake(member));
-        agenda
+        (0..members).for_each(|member| queue.wake(member));
+        queue
     }
 
     #[inline]
@@ -121,6 +121,7 @@ impl Agenda {
         let rank = usize::from(first >= self.starts[1]) + usize::from(first >= self.starts[2]);
         let member =
             self.first_from(self.cursors[rank]).filter(|&member| member < self.starts[rank + 1]).unwrap_or(first);
+        debug_assert!(self.words[member / 64].due >> (member % 64) & 1 != 0, "the summary agrees with the words");
         self.cursors[rank] = member + 1;
         Some(member)
     }
@@ -157,6 +158,7 @@ impl Agenda {
     /// Keeps a propagator asleep until this is undone.
     #[inline]
     pub fn entail(&mut self, member: usize) {
+        debug_assert!(!self.is_entailed(member), "an entailed propagator does not run");
         self.words[member / 64].alive &= !(1 << (member % 64));
         self.entailed.push(member);
     }

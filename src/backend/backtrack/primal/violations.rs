@@ -7,14 +7,14 @@ use crate::backend::backtrack::store::Store;
 use crate::model::{IntVar, Linear, MAX_MAGNITUDE, Model, Relation, Shifted, Sums, Value};
 
 /// The most values that all the all-different constraints together may span.
-const MOST_SEATS: usize = 1 << 20;
+const MOST_BUCKETS: usize = 1 << 20;
 
 /// The variables that a row depends on.
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
     Sum(&'a [(Value, IntVar)]),
     /// One value of an all-different constraint, which has room for one item.
-    Seat(&'a [Shifted], Value),
+    Bucket(&'a [Shifted], Value),
 }
 
 #[derive(Clone)]
@@ -26,8 +26,8 @@ pub struct Row<'a> {
     weight: f64,
     /// What the weight starts at and grows by.
     unit: f64,
-    /// For a seat, the exclusive or of the indices of the variables on it.
-    sitters: usize,
+    /// For a bucket, the exclusive or of the indices of the variables in it.
+    members: usize,
     /// Where it is in the list of broken rows.
     place: Option<usize>,
 }
@@ -40,11 +40,11 @@ impl<'a> Row<'a> {
             }
             _ => 1.0,
         };
-        Self { source, excess, relation, weight: unit, unit, sitters: 0, place: None }
+        Self { source, excess, relation, weight: unit, unit, members: 0, place: None }
     }
 
     #[inline]
-    fn fault(&self) -> Value {
+    fn violation(&self) -> Value {
         match self.relation {
             Relation::Equal => self.excess.abs(),
             Relation::AtMost => self.excess.max(0),
@@ -52,36 +52,36 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Changes the excess, and returns the weighted rise of the fault.
+    /// Changes the excess, and returns the weighted rise of the violation.
     #[inline]
     fn add(&mut self, amount: Value) -> f64 {
-        let before = self.fault();
+        let before = self.violation();
         self.excess += amount;
-        (self.fault() - before) as f64 * self.weight
+        (self.violation() - before) as f64 * self.weight
     }
 }
 
 #[derive(Clone)]
-pub struct Faults<'a> {
+pub struct Violations<'a> {
     pub values: Vec<Value>,
     /// The first row is the limit on the cost.
     pub rows: Vec<Row<'a>>,
     pub broken: Vec<usize>,
     /// For each variable, its sums' rows and its factor in each.
     terms: Lists<(usize, Value)>,
-    /// For each variable, what to add to a value to get its seat's row, in each all-different constraint.
-    seats: Lists<Value>,
+    /// For each variable, what to add to a value to get its bucket's row, in each all-different constraint.
+    buckets: Lists<Value>,
     most_cost: Value,
 }
 
-impl<'a> Faults<'a> {
+impl<'a> Violations<'a> {
     /// With each variable at its least. `None` unless the model has only comparisons and all-different constraints.
     pub fn new(model: &'a Model, cost: &'a [(Value, IntVar)], store: &Store) -> Option<Self> {
         (model.clauses().len() == 0).then_some(())?;
         let values = model.vars().map(|var| store.min(var)).collect_vec();
         let first_cost: Value = cost.iter().map(|&(factor, var)| factor * values[var.index()]).sum();
         let mut rows = vec![Row::new(Source::Sum(cost), first_cost - MAX_MAGNITUDE, Relation::AtMost)];
-        let (mut seats, mut room) = (Vec::new(), MOST_SEATS);
+        let (mut buckets, mut room) = (Vec::new(), MOST_BUCKETS);
         for constraint in model.constraints() {
             match constraint.unit().as_sums()? {
                 Sums::Compared(Linear { sum, relation, .. }) => {
@@ -93,32 +93,33 @@ impl<'a> Faults<'a> {
                         .flat_map(|item| [store.min(item.var), store.max(item.var)].map(|end| end + item.offset));
                     let (min, max) = ends.minmax().into_option().unwrap_or_default();
                     room = room.checked_sub((max - min) as usize + 1)?;
-                    seats.extend(items.iter().map(|item| (item.var.index(), rows.len() as Value + item.offset - min)));
-                    rows.extend((min..=max).map(|value| Row::new(Source::Seat(items, value), -1, Relation::AtMost)));
+                    buckets
+                        .extend(items.iter().map(|item| (item.var.index(), rows.len() as Value + item.offset - min)));
+                    rows.extend((min..=max).map(|value| Row::new(Source::Bucket(items, value), -1, Relation::AtMost)));
                 }
                 Sums::AtMostOne(_) => return None,
             }
         }
-        for &(var, base) in &seats {
-            let seat = &mut rows[(base + values[var]) as usize];
-            (seat.excess, seat.sitters) = (seat.excess + 1, seat.sitters ^ var);
+        for &(var, base) in &buckets {
+            let bucket = &mut rows[(base + values[var]) as usize];
+            (bucket.excess, bucket.members) = (bucket.excess + 1, bucket.members ^ var);
         }
         let terms = rows.iter().enumerate().flat_map(|(number, row)| {
             let terms = if let Source::Sum(terms) = row.source { terms } else { &[] };
             terms.iter().map(move |&(factor, var)| (var.index(), (number, factor)))
         });
-        let (terms, seats) = (Lists::new(values.len(), terms), Lists::new(values.len(), seats.iter().copied()));
-        let mut faults = Self { values, rows, broken: Vec::new(), terms, seats, most_cost: MAX_MAGNITUDE };
-        (0..faults.rows.len()).for_each(|row| faults.review(row));
-        Some(faults)
+        let (terms, buckets) = (Lists::new(values.len(), terms), Lists::new(values.len(), buckets.iter().copied()));
+        let mut violations = Self { values, rows, broken: Vec::new(), terms, buckets, most_cost: MAX_MAGNITUDE };
+        (0..violations.rows.len()).for_each(|row| violations.review(row));
+        Some(violations)
     }
 
     /// The number of rows that a variable is in.
     pub fn degree(&self, var: IntVar) -> usize {
-        self.terms[var.index()].len() + self.seats[var.index()].len()
+        self.terms[var.index()].len() + self.buckets[var.index()].len()
     }
 
-    /// Changes a value on trial, and returns the weighted rise of the faults. It must be changed back.
+    /// Changes a value on trial, and returns the weighted rise of the violations. It must be changed back.
     #[inline]
     pub fn try_value(&mut self, var: IntVar, value: Value) -> f64 {
         let old = std::mem::replace(&mut self.values[var.index()], value);
@@ -126,7 +127,7 @@ impl<'a> Faults<'a> {
         for &(row, factor) in &self.terms[var.index()] {
             rise += self.rows[row].add(factor * (value - old));
         }
-        for &base in &self.seats[var.index()] {
+        for &base in &self.buckets[var.index()] {
             rise += self.rows[(base + old) as usize].add(-1) + self.rows[(base + value) as usize].add(1);
         }
         rise
@@ -138,27 +139,28 @@ impl<'a> Faults<'a> {
         for place in 0..self.terms[var.index()].len() {
             self.review(self.terms[var.index()][place].0);
         }
-        for (place, value) in (0..self.seats[var.index()].len()).cartesian_product([old, value]) {
-            let seat = (self.seats[var.index()][place] + value) as usize;
-            self.rows[seat].sitters ^= var.index();
-            self.review(seat);
+        for (place, value) in (0..self.buckets[var.index()].len()).cartesian_product([old, value]) {
+            let bucket = (self.buckets[var.index()][place] + value) as usize;
+            self.rows[bucket].members ^= var.index();
+            self.review(bucket);
         }
     }
 
-    /// The variable that alone has the seat which `var` would take in its first all-different constraint, and the
-    /// value that would give it `var`'s seat in return.
+    /// The variable that alone has the bucket which `var` would take in its first all-different constraint, and the
+    /// value that would give it `var`'s bucket in return.
     #[inline]
     pub fn exchange(&self, var: IntVar, value: Value) -> Option<(IntVar, Value)> {
-        let base = *self.seats[var.index()].first()?;
-        let seat = &self.rows[(base + value) as usize];
-        (seat.excess == 0 && seat.sitters != var.index())
-            .then(|| (IntVar::from_index(seat.sitters), self.values[seat.sitters] + self.values[var.index()] - value))
+        let base = *self.buckets[var.index()].first()?;
+        let bucket = &self.rows[(base + value) as usize];
+        (bucket.excess == 0 && bucket.members != var.index()).then(|| {
+            (IntVar::from_index(bucket.members), self.values[bucket.members] + self.values[var.index()] - value)
+        })
     }
 
-    /// Whether no other variable has the seat which `var` would take in its first all-different constraint.
+    /// Whether no other variable has the bucket which `var` would take in its first all-different constraint.
     pub fn is_vacant(&self, var: IntVar, value: Value) -> bool {
         let others = |base| self.rows[(base + value) as usize].excess + Value::from(value != self.values[var.index()]);
-        self.seats[var.index()].first().is_none_or(|base| others(base) == 0)
+        self.buckets[var.index()].first().is_none_or(|base| others(base) == 0)
     }
 
     /// Allows the cost's terms to add up to this much.
@@ -168,13 +170,13 @@ impl<'a> Faults<'a> {
     }
 
     /// Makes every broken row matter more.
-    pub fn insist(&mut self) {
+    pub fn bump_weights(&mut self) {
         self.broken.iter().for_each(|&row| self.rows[row].weight += self.rows[row].unit);
     }
 
     /// Puts a row in the list of broken ones or takes it out.
     fn review(&mut self, row: usize) {
-        match (self.rows[row].place, self.rows[row].fault() > 0) {
+        match (self.rows[row].place, self.rows[row].violation() > 0) {
             (None, true) => {
                 self.rows[row].place = Some(self.broken.len());
                 self.broken.push(row);

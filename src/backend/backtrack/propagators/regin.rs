@@ -9,33 +9,36 @@ use crate::backend::backtrack::store::{ANY, Conflict, Events, Narrowed, Store};
 use crate::model::IntVar;
 
 /// Runs beside an [`AllDifferentWord`], which takes the values of fixed items from the others.
-pub struct Matching {
+pub struct Regin {
     items: Vec<(IntVar, u32)>,
     /// A cell for each item, with the value that it last had, as a set of one. It is only a hint.
     mates: usize,
 }
 
 /// Items, each with a value of its own.
-struct Seating {
+struct Matching {
     taken: u64,
     /// For each value that is taken, its holder's number and all the holder's values.
     holders: [u8; 64],
     options: [u64; 64],
 }
 
-impl Seating {
-    fn seat(&mut self, value: usize, item: u8, options: u64) {
+impl Matching {
+    fn pair(&mut self, value: usize, item: u8, options: u64) {
         (self.holders[value], self.options[value], self.taken) = (item, options, self.taken | 1 << value);
     }
 
     /// Finds a value for one more item, moving others along, without going through the values `seen`.
-    fn make_room(&mut self, item: u8, options: u64, seen: &mut u64) -> bool {
-        let spare = ones(options & !self.taken).next();
+    fn augment(&mut self, item: u8, options: u64, seen: &mut u64) -> bool {
+        let spare = options & !self.taken;
         let unseen = options & !std::mem::replace(seen, *seen | options);
-        let value = spare.or_else(|| {
-            ones(unseen).find(|&value| self.make_room(self.holders[value as usize], self.options[value as usize], seen))
-        });
-        value.map(|value| self.seat(value as usize, item, options)).is_some()
+        for value in ones(if spare != 0 { spare } else { unseen }).map(|value| value as usize) {
+            if spare != 0 || self.augment(self.holders[value], self.options[value], seen) {
+                self.pair(value, item, options);
+                return true;
+            }
+        }
+        false
     }
 
     /// The values among `within` that a chain of changes leads to from `start`.
@@ -62,68 +65,68 @@ impl Seating {
     }
 }
 
-impl Matching {
+impl Regin {
     pub fn beside(simple: &AllDifferentWord, store: &mut Store) -> Option<Self> {
         let items = simple.tight_items().filter(|items| items.len() > 3)?;
         Some(Self { items: items.to_vec(), mates: store.add_cells(items.len(), 0) })
     }
 
-    /// Seats the open items, and returns all their values too.
-    fn seating(&self, store: &mut Store) -> Narrowed<(Seating, u64)> {
-        let mut seating = Seating { taken: 0, holders: [0; 64], options: [0; 64] };
-        let (mut standing, mut all) = (0, 0);
+    /// Matches the open items, and returns all their values too.
+    fn matching(&self, store: &mut Store) -> Narrowed<(Matching, u64)> {
+        let mut matching = Matching { taken: 0, holders: [0; 64], options: [0; 64] };
+        let (mut unmatched, mut all) = (0, 0);
         let options_of = |store: &Store, item: usize| store.word(self.items[item].0) << self.items[item].1;
         for item in 0..self.items.len() {
             let options = options_of(store, item);
             if !is_single(options) {
                 all |= options;
-                match store.cell(self.mates + item) & options & !seating.taken {
-                    0 => standing |= 1 << item,
-                    mate => seating.seat(mate.trailing_zeros() as usize, item as u8, options),
+                match store.cell(self.mates + item) & options & !matching.taken {
+                    0 => unmatched |= 1 << item,
+                    mate => matching.pair(mate.trailing_zeros() as usize, item as u8, options),
                 }
             }
         }
-        if standing != 0 {
-            if !ones(standing).all(|item| seating.make_room(item as u8, options_of(store, item as usize), &mut 0)) {
-                return Err(Conflict);
+        if unmatched != 0 {
+            for item in ones(unmatched) {
+                matching.augment(item as u8, options_of(store, item as usize), &mut 0).then_some(()).ok_or(Conflict)?;
             }
-            for value in ones(seating.taken) {
-                store.cells_mut()[self.mates + usize::from(seating.holders[value as usize])] = 1 << value;
+            for value in ones(matching.taken) {
+                store.cells_mut()[self.mates + usize::from(matching.holders[value as usize])] = 1 << value;
             }
         }
-        Ok((seating, all))
+        Ok((matching, all))
     }
 
     /// Keeps the holders of these values within them.
-    fn confine(&self, store: &mut Store, seating: &Seating, values: u64) -> Narrowed {
-        ones(values & seating.taken).try_for_each(|value| {
-            let (var, shift) = self.items[usize::from(seating.holders[value as usize])];
+    fn confine(&self, store: &mut Store, matching: &Matching, values: u64) -> Narrowed {
+        ones(values & matching.taken).try_for_each(|value| {
+            let (var, shift) = self.items[usize::from(matching.holders[value as usize])];
             store.keep_word(var, values >> shift)
         })
     }
 }
 
-impl Propagator for Matching {
+impl Propagator for Regin {
     fn triggers(&self, _: &Store) -> Vec<(IntVar, Events)> {
         self.items.iter().map(|&(var, _)| (var, ANY)).collect()
     }
 
     fn propagate(&self, store: &mut Store) -> Narrowed<Status> {
-        let (seating, all) = self.seating(store)?;
-        let loose = if all == seating.taken { 0 } else { seating.leading_to(all & !seating.taken, all) };
+        let (matching, all) = self.matching(store)?;
+        let loose = if all == matching.taken { 0 } else { matching.leading_to(all & !matching.taken, all) };
         let mut rest = all & !loose;
         if rest != 0 {
-            self.confine(store, &seating, loose)?;
+            self.confine(store, &matching, loose)?;
         }
         while rest != 0 {
             let first = rest & rest.wrapping_neg();
-            let cycle = seating.leading_to(first, seating.reached_from(first, rest));
+            let cycle = matching.leading_to(first, matching.reached_from(first, rest));
             if cycle != all {
-                self.confine(store, &seating, cycle)?;
+                self.confine(store, &matching, cycle)?;
             }
             rest &= !cycle;
         }
-        Ok(if is_single(seating.taken) { Status::Entailed } else { Status::Settled })
+        Ok(if is_single(matching.taken) { Status::Entailed } else { Status::Settled })
     }
 
     fn cost(&self) -> Option<usize> {

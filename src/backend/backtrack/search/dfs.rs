@@ -2,12 +2,12 @@
 
 use super::counter::Counter;
 use super::job::{Job, Pool};
-use super::{Brancher, Goal, Task, VarOrder};
-use crate::backend::backtrack::state::{Setback, State};
+use super::{Brancher, Context, Goal, VarOrder};
+use crate::backend::backtrack::state::{Interruption, State};
 use crate::model::{Lit, Role, Value};
 use crate::search::{Ending, Flow, Stat};
 
-/// Why a walk returned. Of two threads' reasons, the greater is the team's.
+/// Why a walk returned. Of two threads' reasons, the greater counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Halt {
     Exhausted,
@@ -54,7 +54,7 @@ struct Step {
 #[derive(Clone)]
 // Neighbours in a list run on different cores, and must not share a cache line.
 #[repr(align(128))]
-pub struct Worker<'a> {
+pub struct Dfs<'a> {
     pub state: State<'a>,
     pub brancher: Brancher,
     /// No cost above this is wanted, whatever the best so far.
@@ -65,7 +65,7 @@ pub struct Worker<'a> {
     factors: Vec<u64>,
     share: f64,
     /// How entering the current node went. `None` when there is no subtree to walk.
-    node: Option<Result<(), Setback>>,
+    node: Option<Result<(), Interruption>>,
     /// The estimated part of the whole tree that has been searched since this was last taken.
     pub covered: f64,
     /// The solutions met, each of which may stand for many.
@@ -76,7 +76,7 @@ pub struct Worker<'a> {
     answer: Vec<Value>,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> Dfs<'a> {
     pub fn new(state: State<'a>) -> Self {
         Self {
             brancher: Brancher::new(&state),
@@ -100,7 +100,7 @@ impl<'a> Worker<'a> {
         self.brancher.order = order;
         self.state.is_relaxing = order == VarOrder::Relaxed;
         // Weights pay where dead ends are hard to foresee, and so does strong propagation.
-        self.state.is_thorough = order == VarOrder::Weighted;
+        self.state.runs_optional = order == VarOrder::DomWdeg;
     }
 
     /// Gives up the subtree and goes back to the root.
@@ -112,47 +112,47 @@ impl<'a> Worker<'a> {
     }
 
     /// Starts on the whole tree.
-    pub fn restart(&mut self, task: &Task) {
-        self.start(Job::ROOT, task);
+    pub fn restart(&mut self, context: &Context) {
+        self.start(Job::ROOT, context);
     }
 
-    pub(super) fn start(&mut self, job: Job, task: &Task) {
+    pub(super) fn start(&mut self, job: Job, context: &Context) {
         self.abandon();
         self.state.push_level();
-        self.limit_cost(task);
+        self.limit_cost(context);
         let entered = job.path.iter().try_for_each(|&lit| self.state.store.enforce(lit));
-        self.node = Some(entered.map_err(Setback::from).and_then(|()| self.state.propagate(task.control)));
+        self.node = Some(entered.map_err(Interruption::from).and_then(|()| self.state.propagate(context.control)));
         (self.path, self.factors, self.share) = (job.path, job.factors, job.share);
     }
 
     /// Deals with a solution that was found some other way, once the propagators have agreed to it.
-    pub fn adopt(&mut self, values: &[Value], task: &Task) -> Flow {
+    pub fn adopt(&mut self, values: &[Value], context: &Context) -> Flow {
         let path = self.state.network.model.vars().zip(values).map(|(var, &value)| var.is(value)).collect();
         self.cost_cap = Value::MAX;
-        self.start(Job { path, ..Job::ROOT }, task);
-        let flow = if self.node == Some(Ok(())) { self.report(task) } else { Flow::Continue(()) };
+        self.start(Job { path, ..Job::ROOT }, context);
+        let flow = if self.node == Some(Ok(())) { self.report(context) } else { Flow::Continue(()) };
         self.abandon();
         flow
     }
 
     /// Walks on for about this much work, or this many dead ends. It gives subtrees to a pool that wants them.
-    pub fn walk(&mut self, task: &Task, work: u64, conflicts: u64, pool: Option<&Pool>) -> Halt {
+    pub fn walk(&mut self, context: &Context, work: u64, conflicts: u64, pool: Option<&Pool>) -> Halt {
         let before = self.conflicts;
         let last_work = self.state.work.saturating_add(work);
-        let last_conflict = before.saturating_add(conflicts.min(task.effort_left()).max(1));
+        let last_conflict = before.saturating_add(conflicts.min(context.effort_left()).max(1));
         self.state.pause_at = last_work;
         let halt = loop {
             match self.node {
                 None => break Halt::Exhausted,
-                Some(Err(Setback::Stopped)) => break Halt::Stopped,
-                Some(Err(Setback::Paused)) => self.node = Some(self.state.propagate(task.control)),
-                Some(Err(Setback::Conflict)) => {
+                Some(Err(Interruption::Stopped)) => break Halt::Stopped,
+                Some(Err(Interruption::Paused)) => self.node = Some(self.state.propagate(context.control)),
+                Some(Err(Interruption::Conflict)) => {
                     self.conflicts += 1;
-                    self.brancher.learn(&mut self.state);
-                    self.backtrack(task);
+                    self.brancher.bump_weights(&mut self.state);
+                    self.backtrack(context);
                 }
                 Some(Ok(())) => {
-                    if self.descend(task).is_break() {
+                    if self.descend(context).is_break() {
                         break Halt::Enough;
                     }
                 }
@@ -166,26 +166,26 @@ impl<'a> Worker<'a> {
             }
         };
         self.state.pause_at = u64::MAX;
-        task.spend_effort(self.conflicts - before);
-        task.control.monitor().add(Stat::Conflicts, self.conflicts - before);
-        task.control.monitor().add(Stat::Nodes, std::mem::take(&mut self.nodes));
-        if halt == Halt::Paused && task.effort_left() == 0 { Halt::Stopped } else { halt }
+        context.spend_effort(self.conflicts - before);
+        context.control.monitor().add(Stat::Conflicts, self.conflicts - before);
+        context.control.monitor().add(Stat::Nodes, std::mem::take(&mut self.nodes));
+        if halt == Halt::Paused && context.effort_left() == 0 { Halt::Stopped } else { halt }
     }
 
     /// Takes the first branch below the current node, or deals with the solution that it is.
     #[inline]
-    fn descend(&mut self, task: &Task) -> Flow {
+    fn descend(&mut self, context: &Context) -> Flow {
         let Some((lit, ways)) = self.brancher.pick(&mut self.state) else {
-            self.report(task)?;
+            self.report(context)?;
             // One witness is enough, so the other values of hidden variables are not tried.
             while self.steps.last().is_some_and(|step| self.is_hidden(step)) {
                 self.retract();
             }
-            self.backtrack(task);
+            self.backtrack(context);
             return Flow::Continue(());
         };
         let var = lit.var;
-        let is_counted = matches!(task.goal, Goal::Count) && self.state.network.model.role(var) != Role::Hidden;
+        let is_counted = matches!(context.goal, Goal::Count) && self.state.network.model.role(var) != Role::Hidden;
         let (lit, kind, share) = if is_counted && self.state.is_free(var) {
             self.factors.push(self.state.store.size(var));
             (var.is(self.state.store.min(var)), Kind::Free, self.share)
@@ -195,29 +195,29 @@ impl<'a> Worker<'a> {
         self.steps.push(Step { lit, kind, settled: self.brancher.settled, shares: (share, self.share - share) });
         self.share = share;
         self.state.push_level();
-        self.enter(lit, task);
+        self.enter(lit, context);
         Flow::Continue(())
     }
 
     /// Leaves a finished node for the deepest branch that is still open.
     #[inline]
-    fn backtrack(&mut self, task: &Task) {
+    fn backtrack(&mut self, context: &Context) {
         self.covered += self.share;
         while let Some(step) = self.retract() {
             if step.kind == Kind::Open {
                 self.steps.push(Step { lit: !step.lit, kind: Kind::Second, ..step });
                 (self.brancher.settled, self.share) = (step.settled, step.shares.1);
-                self.limit_cost(task);
-                return self.enter(!step.lit, task);
+                self.limit_cost(context);
+                return self.enter(!step.lit, context);
             }
         }
         self.abandon();
     }
 
     #[inline]
-    fn enter(&mut self, lit: Lit, task: &Task) {
+    fn enter(&mut self, lit: Lit, context: &Context) {
         self.nodes += 1;
-        self.node = Some(self.state.assume(lit, task.control));
+        self.node = Some(self.state.assume(lit, context.control));
     }
 
     #[inline]
@@ -233,8 +233,8 @@ impl<'a> Worker<'a> {
     }
 
     #[inline]
-    pub(super) fn limit_cost(&mut self, task: &Task) {
-        if let Some(best) = task.best_cost() {
+    pub(super) fn limit_cost(&mut self, context: &Context) {
+        if let Some(best) = context.best_cost() {
             self.state.limit_cost(self.cost_cap.min(best - 1));
         }
     }
@@ -244,16 +244,16 @@ impl<'a> Worker<'a> {
     }
 
     #[inline]
-    fn report(&mut self, task: &Task) -> Flow {
+    fn report(&mut self, context: &Context) -> Flow {
         self.leaves += 1;
-        match task.goal {
+        match context.goal {
             Goal::Count => {
                 self.counter.add_product(&self.factors);
                 Flow::Continue(())
             }
             Goal::List(sink) => sink(self.answer()),
             Goal::Improve(incumbent) => {
-                *task.guide() = self.state.network.model.vars().map(|var| self.state.store.min(var)).collect();
+                *context.guide() = self.state.network.model.vars().map(|var| self.state.store.min(var)).collect();
                 let score = incumbent.sense().cost(self.state.least_cost());
                 incumbent.offer(self.answer(), score)
             }
