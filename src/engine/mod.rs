@@ -10,6 +10,7 @@ mod optimum;
 mod question;
 mod route;
 mod sieve;
+mod solution;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -21,5 +22,6 @@ pub use finding::Finding;
 pub use listing::Counted;
 pub use question::Question;
 pub use route::Engine;
+pub use solution::Solution;
 pub use solve::{Outcome, Status};
 pub use unique::Uniqueness;

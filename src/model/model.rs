@@ -190,6 +190,11 @@ impl Model {
         std::mem::take(&mut self.constraints)
     }
 
+    /// The same model, in which an answer is a full assignment.
+    pub(crate) fn with_every_var_in_answer(&self) -> Self {
+        Self { roles: vec![Role::Answer; self.roles.len()], answer: self.vars().collect(), ..self.clone() }
+    }
+
     /// Keeps a mistake for [`Self::validate`] to report.
     pub(super) fn record(&mut self, checked: Result<(), Invalid>) {
         self.mistake = self.mistake.or(checked.err());
