@@ -51,7 +51,8 @@ impl Model {
     /// Every solution, in dictionary order. Those that differ only in hidden variables are one.
     pub fn solutions(&self) -> Result<Vec<Solution>, Failure> {
         let hides = self.vars().any(|var| self.role(var) == Role::Hidden);
-        let (bare, found) = (Bare(if hides { self.clone() } else { self.with_every_var_in_answer() }), Mutex::default());
+        let (bare, found) =
+            (Bare(if hides { self.clone() } else { self.with_every_var_in_answer() }), Mutex::default());
         Engine::auto().enumerate(&bare, Solutions::All, &Control::default(), &|answer| {
             let solution = bare.complete(answer);
             Vec::extend(&mut lock(&found), solution);

@@ -183,7 +183,7 @@ fn auto_falls_back_on_the_backtracker_and_says_so() {
         first.iter().zip(second).for_each(|(&one, &other)| m.clause([!one, !other]));
     }
     let auto = Auto::with_sat(Symmetries::default(), Tampering(|_| Err(Failure::Refused("it is too large".into()))));
-    let control = Control::default();
+    let control = Control::default().with_threads(1);
     assert_eq!(first_answer(|sink| auto.solve(&m, &control, sink)), Ok((None, Ending::Exhausted)));
     assert_eq!(control.monitor().credited().unwrap().backend, "backtrack");
     assert!(control.monitor().notes()[0].contains("backtrack was used: it is too large"));
