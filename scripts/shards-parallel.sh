@@ -23,14 +23,23 @@ while (($#)) && [[ $1 != -- ]]; do
 done
 (($# == 0)) || shift
 
+# What makes this search what it is: the program's version, the arguments, and the contents of the files that they name.
+fingerprint() {
+    "$program" --version
+    printf '%q\n' "$shards" "$@"
+    for word; do
+        if [[ -f ${word#*=@} ]]; then cksum <"${word#*=@}"; fi
+    done
+}
+
 # Quoted here once, and hidden from parallel's {} replacement, so that an argument stays text.
 command=$(printf '%q ' "$program" "${search[@]}")
 mkdir -p "$folder"
-if [[ -e $folder/search && $(<"$folder/search") != "$shards $command" ]]; then
+if [[ (-e $folder/search || -e $folder/joblog) && $(cat "$folder/search" 2>/dev/null) != "$(fingerprint "${search[@]}")" ]]; then
     echo "$folder holds the shards of another search; name a new folder" >&2
     exit 2
 fi
-echo "$shards $command" >"$folder/search"
+fingerprint "${search[@]}" >"$folder/search"
 
 # Each shard takes one thread, and parallel runs one for each core. A failed shard is for merge to name.
 seq "$shards" | parallel --joblog "$folder/joblog" --resume-failed --results "$folder/{}.result" "$@" \

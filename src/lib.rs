@@ -41,4 +41,5 @@ pub mod engine;
 pub mod model;
 pub mod puzzle;
 pub mod puzzles;
+mod report;
 pub mod search;

@@ -3,10 +3,8 @@
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::exit::{Error, Exit};
-use super::naming::Named;
-use super::session::Job;
-use crate::engine::{Outcome, Status};
+use crate::puzzle::Puzzle;
+use crate::report::{Error, Exit, Named, Report, Verdict};
 use crate::search::Value;
 
 /// The rules cap a `v` line at 4096 characters.
@@ -26,25 +24,29 @@ pub(super) fn prepare(named: &mut Named) -> Result<(), Error> {
     Ok(())
 }
 
-pub(super) fn solve(job: &Job, search: impl FnOnce() -> Result<Outcome, Error>) -> Result<Exit, Error> {
-    let outcome = search()?;
-    let (verdict, exit) = match outcome.status {
-        Status::Solved | Status::Optimal => ("SATISFIABLE", Exit::CompetitionSatisfiable),
-        Status::Impossible => ("UNSATISFIABLE", Exit::CompetitionUnsatisfiable),
-        Status::Unknown => ("UNKNOWN", Exit::Yes),
-    };
-    for note in job.control.monitor().notes() {
-        job.out().line(format_args!("c {}", note.replace('\n', " ")));
+pub(super) fn write_solution(puzzle: &dyn Puzzle, answer: &[Value], out: &mut String) {
+    let mut json = Vec::new();
+    let solution = puzzle.write_json(answer, &mut json).and_then(|()| serde_json::from_slice(&json));
+    let Solution { mut literals } = solution.expect("a cnf solution is a list of literals");
+    literals.push(0);
+    out.push_str("s SATISFIABLE\n");
+    out.extend(literals.chunks(LITERALS_A_LINE).map(|line| format!("v {}\n", line.iter().format(" "))));
+}
+
+/// The `s` line, unless it came with the solution.
+pub(super) fn verdict_line(verdict: Verdict) -> Option<&'static str> {
+    match verdict {
+        Verdict::Solved => None,
+        Verdict::Impossible => Some("s UNSATISFIABLE"),
+        _ => Some("s UNKNOWN"),
     }
-    job.out().line(format_args!("s {verdict}"));
-    if let Some(answer) = outcome.answer {
-        let mut json = Vec::new();
-        let solution = job.puzzle.write_json(&answer, &mut json).and_then(|()| serde_json::from_slice(&json));
-        let Solution { mut literals } = solution.expect("a cnf solution is a list of literals");
-        literals.push(0);
-        for line in literals.chunks(LITERALS_A_LINE) {
-            job.out().line(format_args!("v {}", line.iter().format(" ")));
-        }
+}
+
+pub(super) fn exit(report: &Report) -> Exit {
+    match report.exit() {
+        Exit::Yes => Exit::CompetitionSatisfiable,
+        Exit::No => Exit::CompetitionUnsatisfiable,
+        Exit::OutOfTime => Exit::Yes,
+        fault => fault,
     }
-    Ok(exit)
 }

@@ -1,11 +1,8 @@
 //! `gordian count`
 
-use super::exit::{Error, Exit};
-use super::naming::InstanceArgs;
-use super::options::{SolverOptions, SymmetryOption};
-use super::session::Session;
-use super::shard::{ShardOption, Task};
-use super::summary::Summary;
+use super::options::{InstanceArgs, ShardOption, SolverOptions, SymmetryOption};
+use super::session::{Refusal, Session};
+use crate::report;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,19 +25,14 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn run(&self, session: &Session) -> Result<Exit, Error> {
+    pub fn run(&self, session: Session) -> Refusal {
         let (engine, which) = (self.solver.engine()?, self.symmetry.solutions());
-        session.each(self.shard.load(&self.instance)?, |named| {
-            let stamp = self.shard.stamp(&named, &engine, which);
-            let job = self.shard.narrow(session.start(named)?);
-            let counted = engine.count(&*job.puzzle, which, &job.control)?;
-            if let Some(score) = counted.objective {
-                job.control.monitor().note(format!("counting the optima: {}", job.puzzle.describe_score(score, None)));
-            }
-            Ok(job.finish(match stamp {
-                Some(stamp) => stamp.summary(Task::Count, &counted),
-                None => Summary::of_count(&counted, &*job.puzzle),
-            }))
-        })
+        session.each(
+            || self.shard.load(&self.instance),
+            |run, named| {
+                let stamp = self.shard.stamp(&named, &engine, which);
+                report::count(&run.start(named)?.within(self.shard.shard), &engine, which, stamp)
+            },
+        )
     }
 }

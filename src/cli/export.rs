@@ -1,18 +1,14 @@
 //! `gordian export`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::exit::{Error, Exit};
-use super::files::write_file;
-use super::naming::InstanceArgs;
-use super::question::{QuestionOptions, comments};
-use super::session::Session;
-use super::summary::Summary;
-use crate::encode::{Encoding, Export, Format, Halt};
-use crate::search::Control;
+use super::options::{InstanceArgs, QuestionOptions};
+use super::session::{Refusal, Session};
+use super::terminal::Style;
+use crate::encode::{Encoding, Format};
+use crate::report::{self, Error, without_packing};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,51 +47,34 @@ enum FormatName {
 }
 
 impl Args {
-    pub fn run(&self, session: &Session) -> Result<Exit, Error> {
-        let (format, instances) = (self.format()?, self.instance.load()?);
-        let output = self.output.as_deref().filter(|&path| path != Path::new("-"));
-        if instances.len() > 1 && output.is_none() {
-            return Err(Error::usage(format!(
-                "there are {} instances, so name a file with -o, and each gets a numbered one",
-                instances.len()
-            )));
+    pub fn run(&self, mut session: Session) -> Refusal {
+        let (format, output) = (self.format()?, self.output.as_deref().filter(|&path| path != Path::new("-")));
+        session.options.refuse("export", &["--seed"])?;
+        if output.is_none() {
+            session.options.refuse("export without -o", &["--json"])?;
         }
-        session.each(instances, |named| {
-            let instance = named.to_json();
-            let job = session.start(named)?.without_default_limit();
-            let question = self.question.about(&job)?;
-            let model = question.model(&*job.puzzle)?;
-            if matches!(format, Format::Dimacs(_)) && model.objective().is_some() && question.bound.is_none() {
-                job.control.monitor().note("DIMACS leaves out the objective; see --bound and --format wcnf");
-            }
-            let export = Export { model: &model, format, comments: &comments(&instance, question) };
-            match output {
-                Some(path) => write_file(&job.own_path(path), |file| write(&export, file, &job.control))?,
-                // The session reports a failure of standard output.
-                None => _ = write(&export, &mut job.out(), &job.control)?,
-            }
-            Ok(job.finish(Summary::unspoken()))
-        })
+        if !session.options.json {
+            session.style = Style::Document;
+        }
+        session.streams = true;
+        let load = || match self.instance.load()? {
+            batch if batch.instances.len() > 1 && output.is_none() => Err(Error::usage(format!(
+                "there are {} instances, so name a file with -o, and each gets a numbered one",
+                batch.instances.len()
+            ))),
+            batch => Ok(batch),
+        };
+        session.each(load, |run, named| report::export(run, named, format, self.question.get(), output))
     }
 
     fn format(&self) -> Result<Format, Error> {
-        let name = self.output.as_deref().unwrap_or(Path::new("")).to_string_lossy();
-        let ending = name.trim_end_matches(".gz").rsplit_once('.').map(|(_, ending)| ending);
-        let by_ending = ending.and_then(|ending| FormatName::from_str(ending, true).ok());
+        let plain = self.output.as_deref().map(without_packing).unwrap_or_default();
+        let by_ending = plain.extension().and_then(|ending| FormatName::from_str(ending.to_str()?, true).ok());
         match (self.format.or(by_ending).unwrap_or(FormatName::Dimacs), self.encoding) {
             (FormatName::Dimacs, encoding) => Ok(Format::Dimacs(encoding.unwrap_or_default())),
             (FormatName::Wcnf, encoding) => Ok(Format::Wcnf(encoding.unwrap_or_default())),
             (FormatName::Lp, None) => Ok(Format::Lp),
             (FormatName::Lp, Some(_)) => Err(Error::usage("--encoding chooses clauses, and an LP file has none")),
         }
-    }
-}
-
-fn write(export: &Export, out: &mut dyn Write, control: &Control) -> Result<io::Result<()>, Error> {
-    match export.write(out, control) {
-        Ok(()) => Ok(Ok(())),
-        Err(Halt::Io(error)) => Ok(Err(error)),
-        Err(Halt::Failed(failure)) => Err(failure.into()),
-        Err(Halt::Stopped) => Err(Error::Stopped),
     }
 }

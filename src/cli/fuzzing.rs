@@ -13,14 +13,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::bench::cases::Cases;
-use super::exit::Error;
-use super::naming::{self, Named};
-use super::question::{comments_in, recorded};
-use super::{answers, merge};
+use super::terminal::render;
 use crate::backend::SolverCommand;
 use crate::encode::{Encoding, Key, Reply};
 use crate::puzzle::{Detail, Entry, Instance, Judgement, Puzzle, Source};
 use crate::puzzles;
+use crate::report::question::{comments_in, recorded};
+use crate::report::{Error, Named, answers, merge, naming};
 use crate::search::{Control, Shard, Value};
 
 const SEPARATOR: &str = "====\n";
@@ -29,7 +28,7 @@ const PATIENCE: Duration = Duration::from_millis(20);
 
 /// Runs a parser on the bytes, and renders any error.
 pub fn feed(parser: &str, bytes: &[u8]) {
-    _ = parse(parser, bytes).map_err(|error| error.render());
+    _ = parse(parser, bytes).map_err(|error| render(&error));
 }
 
 fn parse(parser: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -51,12 +50,12 @@ fn parse(parser: &str, bytes: &[u8]) -> Result<(), Error> {
 
 fn check(family: &'static Entry, file: &Source, settings: &Source, answers: &Source) -> Result<(), Error> {
     let instances = match file.text() {
-        "" => vec![Named { family, instance: Instance::default() }],
+        "" => vec![Ok(Named { family, instance: Instance::default() })],
         _ => naming::read(Some(family), Path::new(""), file)?,
     };
     let claims = answers::split(answers).concat();
-    for Named { mut instance, .. } in instances {
-        settings.text().lines().try_for_each(|setting| family.apply(&mut instance, setting))?;
+    for named in instances {
+        let mut instance = named?.with_settings(&Vec::from_iter(settings.text().lines()))?.instance;
         claims.first().map(|claim| (family.infer)(&mut instance, claim)).transpose()?;
         let puzzle = family.build(instance)?;
         _ = (puzzle.notes(), puzzle.details());
@@ -94,7 +93,7 @@ fn the_seeds_are_read() {
     for folder in folders.into_iter().flatten().map(Result::unwrap) {
         for seed in std::fs::read_dir(folder.path()).unwrap().map(|seed| seed.unwrap().path()) {
             let (parser, bytes) = (folder.file_name().into_string().unwrap(), std::fs::read(&seed).unwrap());
-            assert_eq!(parse(&parser, &bytes).err().map(|error| error.render()), None, "{}", seed.display());
+            assert_eq!(parse(&parser, &bytes).err().map(|error| render(&error)), None, "{}", seed.display());
             feed(&parser, &bytes[..bytes.len() / 2]);
         }
     }

@@ -4,9 +4,7 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::exit::Exit;
 use super::options::BackendName;
-use super::session::Session;
 use crate::encode::Encoding;
 use crate::puzzle::Entry;
 use crate::puzzles::FAMILIES;
@@ -14,29 +12,24 @@ use crate::puzzles::FAMILIES;
 /// Names, each with what it means.
 type Glossary = Vec<(String, String)>;
 
-pub(super) fn run(session: &Session) -> Exit {
-    let out = session.out();
-    if out.is_json() {
-        let object = |glossary: Glossary| glossary.into_iter().collect::<Json>();
-        let family = |family: &Entry| json!({"name": family.name, "summary": family.summary, "example": example(family), "fields": object(fields(family))});
-        let families: Json = FAMILIES.iter().map(family).collect();
-        let encodings: Json = encodings().into_iter().collect();
-        out.line(json!({"families": families, "backends": object(backends()), "encodings": encodings}));
-        return Exit::Yes;
-    }
-    let table = |glossary: Glossary| {
-        glossary.into_iter().for_each(|(name, meaning)| out.line(format_args!("  {name:13} {meaning}")))
+pub(super) fn json() -> Json {
+    let object = |glossary: Glossary| glossary.into_iter().collect::<Json>();
+    let family = |family: &Entry| json!({"name": family.name, "summary": family.summary, "example": example(family), "fields": object(fields(family))});
+    let families: Json = FAMILIES.iter().map(family).collect();
+    json!({"families": families, "backends": object(backends()), "encodings": encodings().into_iter().collect::<Json>()})
+}
+
+pub(super) fn text() -> String {
+    let table = |glossary: Glossary| glossary.iter().map(|(name, meaning)| format!("  {name:13} {meaning}\n")).join("");
+    let family = |family: &Entry| {
+        format!("{}: {}\n{}  $ {}\n\n", family.name, family.summary, table(fields(family)), example(family))
     };
-    for family in FAMILIES {
-        out.line(format_args!("{}: {}", family.name, family.summary));
-        table(fields(family));
-        out.line(format_args!("  $ {}\n", example(family)));
-    }
-    out.line("Back ends (--backend)");
-    table(backends());
-    out.line("\nEncodings (--encoding)");
-    table(encodings().into_iter().map(|(kind, names)| (kind, names.join(", "))).collect());
-    Exit::Yes
+    let encodings = table(encodings().into_iter().map(|(kind, names)| (kind, names.join(", "))).collect());
+    format!(
+        "{}Back ends (--backend)\n{}\nEncodings (--encoding)\n{encodings}",
+        FAMILIES.iter().map(family).join(""),
+        table(backends())
+    )
 }
 
 fn example(family: &Entry) -> String {

@@ -1,40 +1,37 @@
 //! The command line: arguments, printing and exit codes. A file for each command, and a few that they share.
 
-mod answers;
+mod allocator;
 mod bench;
 mod check;
 mod competition;
 mod count;
 mod crosscheck;
 mod decode;
-mod exit;
 mod export;
-mod files;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod generate;
 mod list;
 mod merge;
-mod naming;
 mod options;
 mod printer;
 mod progress;
-mod proof;
-mod question;
-mod schema;
+mod scheduler;
 mod session;
-mod shard;
+mod signals;
 mod solve;
-mod summary;
+mod terminal;
 mod unique;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::exit::{Error, Exit};
+pub use self::allocator::Allocator;
 use self::options::Common;
-use self::session::Session;
+use self::session::{Refusal, Session};
+use crate::report::schema;
 
 const EXAMPLES: &str = "\
 An INSTANCE is [FAMILY] [FILE | -] [key=value ...]. `gordian list` shows the families and their fields.
@@ -46,7 +43,7 @@ Examples:
   gordian check queens --answer '4 2 7 3 6 5 8 1'
   gordian export queens size=8 --encoding amo=sequential -o queens.cnf
 
-Exit codes: 0 yes, 1 a proved no, 2 bad input, 3 out of time, 4 a solver was wrong, 130 Ctrl-C.";
+Exit codes: 0 yes, 1 a proved no, 2 bad input, 3 out of time, 4 a solver was wrong, 130 Ctrl-C, 143 SIGTERM.";
 
 /// Solves puzzles by SAT, integer programming and backtracking, and checks every answer.
 #[derive(Parser)]
@@ -85,7 +82,8 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, session: &Session) -> Result<Exit, Error> {
+    fn run(self, session: Session) -> Refusal {
+        const SEARCH_OPTIONS: &[&str] = &["--time-limit", "--threads", "--seed", "--stats"];
         crate::search::Vectors::chosen()?;
         match self {
             Self::Solve(args) => args.run(session),
@@ -99,16 +97,20 @@ impl Command {
             Self::BenchWorker(args) => args.run(session),
             Self::Generate(args) => args.run(session),
             Self::Merge(args) => args.run(session),
-            Self::List => Ok(list::run(session)),
+            Self::List => {
+                session.options.refuse("list", SEARCH_OPTIONS)?;
+                session.print(&if session.options.json { list::json().to_string() } else { list::text() })
+            }
             Self::Schema => {
-                session.out().line(format_args!("{:#}", schema::of_instances()));
-                Ok(Exit::Yes)
+                session.options.refuse("schema", SEARCH_OPTIONS)?;
+                let schema = schema::of_instances();
+                session.print(&if session.options.json { schema.to_string() } else { format!("{schema:#}") })
             }
             Self::Completions { shell } => {
+                session.options.refuse("completions", &[SEARCH_OPTIONS, &["--json"]].concat())?;
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "gordian", &mut script);
-                session.out().bytes(&script);
-                Ok(Exit::Yes)
+                session.print(&String::from_utf8_lossy(&script))
             }
         }
     }
@@ -117,9 +119,10 @@ impl Command {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let session = Session::new(cli.common);
-    let result = cli.command.run(&session);
-    session.close(result).into()
+    allocator::cover_cadical();
+    let Err(error) = cli.command.run(Session::new(cli.common));
+    _ = writeln!(io::stderr(), "{}", terminal::render(&error));
+    ExitCode::from(error.exit() as u8)
 }
 
 #[test]

@@ -1,30 +1,33 @@
 //! The options that several commands take.
 
-use std::time::Duration;
+use std::ffi::OsString;
 
 use clap::ValueEnum;
 
-use super::exit::Error;
 use crate::backend::{Backtrack, Ilp, Sat, SatSolver, SolverCommand};
 use crate::encode::Encoding;
-use crate::engine::Engine;
+use crate::engine::{Engine, Question};
+use crate::model::MAX_MAGNITUDE;
 use crate::puzzle::Solutions;
+use crate::report::naming::{Batch, Words};
+use crate::report::{Error, Named, Stamp, TimeLimit};
+use crate::search::{Shard, Value};
 
 /// More threads than this only cost memory.
 const MOST_THREADS: u16 = 1024;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Options of every command")]
+#[command(next_help_heading = "Common options")]
 pub(super) struct Common {
     /// Stop each instance after this long: 500ms, 30s, 2h or none [default: none, or 10s where a proof is seldom in reach]
-    #[arg(short = 't', long, global = true, value_name = "TIME", value_parser = TimeLimit::parse)]
+    #[arg(short = 't', long, global = true, value_name = "TIME", value_parser = time_limit)]
     pub time_limit: Option<TimeLimit>,
     /// Threads to use [default: all cores]
     #[arg(short = 'p', long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_THREADS)))]
     pub threads: Option<u16>,
-    /// The seed of all random choices
-    #[arg(short = 'r', long, global = true, default_value_t = 0)]
-    pub seed: u64,
+    /// The seed of all random choices [default: 0]
+    #[arg(short = 'r', long, global = true)]
+    pub seed: Option<u64>,
     /// Show statistics
     #[arg(short = 's', long, global = true)]
     pub stats: bool,
@@ -33,19 +36,45 @@ pub(super) struct Common {
     pub json: bool,
 }
 
-/// A time limit as the user gave it, where `none` lifts a family's default.
-#[derive(Clone, Copy)]
-pub(super) struct TimeLimit(pub Option<Duration>);
-
-impl TimeLimit {
-    fn parse(text: &str) -> Result<Self, String> {
-        if text.eq_ignore_ascii_case("none") {
-            return Ok(Self(None));
+impl Common {
+    /// Refuses any of these options, which could have no effect on the command.
+    pub fn refuse(&self, command: &str, useless: &[&str]) -> Result<(), Error> {
+        let given = [
+            ("--time-limit", self.time_limit.is_some()),
+            ("--threads", self.threads.is_some()),
+            ("--seed", self.seed.is_some()),
+            ("--stats", self.stats),
+            ("--json", self.json),
+        ];
+        match given.into_iter().find(|(name, is_given)| *is_given && useless.contains(name)) {
+            Some((name, _)) => Err(Error::usage(format!("{name} has no effect on `{command}`, so leave it out"))),
+            None => Ok(()),
         }
-        let limit = humantime::parse_duration(text).ok().filter(|_| text.ends_with(char::is_alphabetic));
-        limit
-            .map(|limit| Self(Some(limit)))
-            .ok_or_else(|| "write a number and its unit, as in 500ms, 30s or 2h, or none".into())
+    }
+}
+
+fn time_limit(text: &str) -> Result<TimeLimit, &'static str> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(TimeLimit(None));
+    }
+    let limit = humantime::parse_duration(text).ok().filter(|_| text.ends_with(char::is_alphabetic));
+    limit.map(|limit| TimeLimit(Some(limit))).ok_or("write a number and its unit, as in 500ms, 30s or 2h, or none")
+}
+
+#[derive(clap::Args)]
+pub(super) struct InstanceArgs {
+    /// [FAMILY] [FILE | -] [key=value ...]
+    #[arg(value_name = "INSTANCE", required = true, value_hint = clap::ValueHint::FilePath)]
+    words: Vec<OsString>,
+}
+
+impl InstanceArgs {
+    pub fn load(&self) -> Result<Batch<Named>, Error> {
+        Ok(Words::sort(&self.words)?.load()?)
+    }
+
+    pub fn reads_standard_input(&self) -> bool {
+        self.words.iter().any(|word| word == "-")
     }
 }
 
@@ -125,5 +154,46 @@ pub(super) struct SymmetryOption {
 impl SymmetryOption {
     pub fn solutions(&self) -> Solutions {
         if self.up_to_symmetry { Solutions::UpToSymmetry } else { Solutions::All }
+    }
+}
+
+#[derive(clap::Args)]
+#[group(id = "question")]
+pub(super) struct QuestionOptions {
+    /// Ask for an objective of K or better
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = clap::value_parser!(Value).range(-MAX_MAGNITUDE..=MAX_MAGNITUDE))]
+    bound: Option<Value>,
+    /// Add clauses that rule out symmetric copies of solutions
+    #[arg(long)]
+    break_symmetry: bool,
+}
+
+impl QuestionOptions {
+    pub fn get(&self) -> Question {
+        Question { bound: self.bound, breaks_symmetry: self.break_symmetry }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ShardOption {
+    /// Do only part I of N. `gordian merge` combines the --json results of all N
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+}
+
+impl ShardOption {
+    /// The instances to work on. `merge` takes the shards of one search, so a shard has just one.
+    pub fn load(&self, instance: &InstanceArgs) -> Result<Batch<Named>, Error> {
+        let batch = instance.load()?;
+        match batch.instances.len() {
+            total @ 2.. if self.shard.is_some() => {
+                Err(Error::usage(format!("--shard cuts up one instance, and this file holds {total}")))
+            }
+            _ => Ok(batch),
+        }
+    }
+
+    pub fn stamp(&self, named: &Named, engine: &Engine, which: Solutions) -> Option<Stamp> {
+        self.shard.map(|shard| Stamp::new(shard, named, engine, which))
     }
 }

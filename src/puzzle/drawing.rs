@@ -26,6 +26,11 @@ pub fn sheet(width: f64, height: f64, title: &str) -> Document {
         .add(Rectangle::new().set("width", "100%").set("height", "100%").set("fill", PAPER))
 }
 
+/// Refuses a picture of more than the `most` things of some kind.
+pub fn at_most(most: usize, count: usize, things: &str) -> Result<(), String> {
+    if count <= most { Ok(()) } else { Err(format!("a picture of {count} {things} is past the limit of {most}")) }
+}
+
 /// Text centred on a point. Any text is safe here.
 pub fn label((x, y): Point, size: f64, text: &str) -> Text {
     // Not every renderer knows `dominant-baseline`, so the baseline is lowered by hand.

@@ -65,6 +65,11 @@ pub trait Puzzle: Send + Sync {
         None
     }
 
+    /// Why [`Puzzle::draw`] gives no picture: of any answer, which is asked before a search, or of this one.
+    fn drawable(&self, _answer: Option<&[Value]>) -> Result<(), String> {
+        Err("this puzzle has no picture".into())
+    }
+
     /// Reads and checks an answer. A family whose answers can be given in part searches for the rest.
     fn judge(&self, claim: &Claim, _control: &Control) -> Result<Judgement, InputError> {
         let answer = self.read_answer(claim)?;
@@ -99,6 +104,11 @@ pub trait Puzzle: Send + Sync {
     /// The symmetries that map this instance to itself.
     fn symmetries(&self) -> Symmetries {
         Symmetries::default()
+    }
+
+    /// Whether the symmetries are known, even if givens leave none. If not, options that need them are refused.
+    fn knows_symmetries(&self) -> bool {
+        self.leaders().is_some() || !self.symmetries().is_trivial()
     }
 
     /// Picks one solution of each class, where no map of pairs describes the symmetries.

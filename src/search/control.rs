@@ -9,6 +9,8 @@ use super::{Monitor, Shard, Vectors, memory};
 
 /// Less than this fits in the margin of the memory budget, so it is granted without a look.
 const SMALL_BYTES: usize = 8 << 20;
+/// What is taken to be free where the system does not say.
+const ASSUMED_FREE: u64 = 2 << 30;
 
 /// Tells a search when to stop and what it may use. Clones share one cancellation switch.
 #[derive(Clone, Debug)]
@@ -121,7 +123,7 @@ impl Control {
     /// The bytes that may still be taken, by the address-space limit, the control group and physical memory.
     /// It asks the system, which takes about 0.1 ms.
     pub fn memory_left(&self) -> usize {
-        usize::try_from(memory::left()).unwrap_or(usize::MAX).min(self.most_bytes)
+        usize::try_from(memory::left().unwrap_or(ASSUMED_FREE)).unwrap_or(usize::MAX).min(self.most_bytes)
     }
 
     /// Whether this many more bytes may be taken. Ask before a table is made or doubled; a small request is free.

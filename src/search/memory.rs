@@ -8,54 +8,47 @@ use std::sync::LazyLock;
 const MARGIN: u64 = 16;
 /// A process this small goes on however full others have made the machine.
 const ALWAYS_RESIDENT: u64 = 256 << 20;
-/// What is taken to be free where the system does not say.
-const ASSUMED_FREE: u64 = 2 << 30;
-/// The address space of a thread: its stack, and the arena that glibc reserves for its allocations.
-const THREAD_BYTES: u64 = (2 + 64) << 20;
+/// What a thread takes: its stack, and the address space that glibc reserves for its allocations.
+const STACK_BYTES: u64 = 2 << 20;
+const ARENA_BYTES: u64 = 64 << 20;
 /// Threads may take one part in this many of a limited address space.
 const THREAD_SHARE: u64 = 4;
 
 /// The `memory.stat` file and the limit of each control group that holds this process.
 static CGROUPS: LazyLock<Vec<(PathBuf, u64)>> = LazyLock::new(cgroups);
 
-/// The bytes that may still be taken.
-pub(super) fn left() -> u64 {
+/// The bytes that may still be taken, if the system tells.
+pub(crate) fn left() -> Option<u64> {
     let (status, machine) = (read("/proc/self/status"), read("/proc/meminfo"));
     let own = |name| kilobytes(&status, name).unwrap_or(0);
     let room = |limit: u64, used: u64| (limit - limit / MARGIN).saturating_sub(used);
-    let physical = match (kilobytes(&machine, "MemTotal:"), kilobytes(&machine, "MemAvailable:")) {
-        (Some(total), Some(free)) => {
-            room(total, total.saturating_sub(free)).max(ALWAYS_RESIDENT.saturating_sub(own("VmRSS:")))
-        }
-        _ => ASSUMED_FREE,
-    };
+    let (total, free) = (kilobytes(&machine, "MemTotal:")?, kilobytes(&machine, "MemAvailable:")?);
+    let physical = room(total, total.saturating_sub(free)).max(ALWAYS_RESIDENT.saturating_sub(own("VmRSS:")));
     // A group's cached files are given back on demand, so only its anonymous pages count.
     let groups = CGROUPS.iter().map(|(stat, limit)| {
         let stat = read(stat);
         room(*limit, figure(&stat, "anon").or(figure(&stat, "total_rss")).unwrap_or(own("VmRSS:")))
     });
     let [address_space, data] = process_limits();
-    groups.chain([room(address_space, own("VmSize:")), room(data, own("VmData:"))]).fold(physical, u64::min)
+    groups.chain([physical, room(address_space, own("VmSize:")), room(data, own("VmData:"))]).min()
 }
 
 /// The most threads that leave room to work in.
 pub(super) fn most_threads() -> usize {
     let [address_space, data] = process_limits();
-    usize::try_from(address_space.min(data) / THREAD_SHARE / THREAD_BYTES).unwrap_or(usize::MAX).max(1)
+    let threads = (address_space / (STACK_BYTES + ARENA_BYTES)).min(data / STACK_BYTES) / THREAD_SHARE;
+    usize::try_from(threads).unwrap_or(usize::MAX).max(1)
 }
 
 /// What `ulimit -v` and `ulimit -d` set.
 #[cfg(target_os = "linux")]
 fn process_limits() -> [u64; 2] {
-    static LIMITS: LazyLock<[u64; 2]> = LazyLock::new(|| {
-        [libc::RLIMIT_AS, libc::RLIMIT_DATA].map(|resource| {
-            let mut limit = libc::rlimit64 { rlim_cur: u64::MAX, rlim_max: u64::MAX };
-            // SAFETY: the call only writes to `limit`.
-            unsafe { libc::getrlimit64(resource, &mut limit) };
-            limit.rlim_cur
-        })
-    });
-    *LIMITS
+    [libc::RLIMIT_AS, libc::RLIMIT_DATA].map(|resource| {
+        let mut limit = libc::rlimit64 { rlim_cur: u64::MAX, rlim_max: u64::MAX };
+        // SAFETY: the call only writes to `limit`.
+        unsafe { libc::getrlimit64(resource, &mut limit) };
+        limit.rlim_cur
+    })
 }
 
 #[cfg(not(target_os = "linux"))]

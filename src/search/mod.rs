@@ -3,7 +3,7 @@
 mod control;
 mod incumbent;
 mod lanes;
-mod memory;
+pub(crate) mod memory;
 mod method;
 mod monitor;
 mod outcome;

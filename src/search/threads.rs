@@ -51,6 +51,6 @@ pub(super) fn spread<I: Send, T: Send>(
 }
 
 /// Locks a mutex that threads share. A thread's panic reaches its parent anyway, so poisoning is ignored.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -35,7 +35,7 @@ fn the_bytes_depend_on_neither_the_run_nor_the_destination() {
     let folder = tempfile::tempdir().unwrap();
     for format in ["dimacs", "wcnf", "lp"] {
         let (path, args) = (file(&folder, format, "old"), ["instances/query/knapsack.query", "--format", format]);
-        assert_eq!(exported(&[&args[..], &["-o", &path, "-r", "5", "-p", "1", "--json"]].concat()), "");
+        assert_eq!(exported(&[&args[..], &["-o", &path, "-p", "1"]].concat()), "");
         assert_eq!(fs::read_to_string(path).unwrap(), exported(&args));
     }
 }

@@ -20,22 +20,6 @@ fn windows_encodings_give_the_same_result() {
 }
 
 #[test]
-fn several_instances_each_get_a_result_and_the_worst_exit() {
-    let three = r#"[{"puzzle":"queens","size":3}, {"puzzle":"queens","size":0}, {"puzzle":"queens","size":4}]"#;
-    let run = piped(three, &["solve", "-", "--json"]).exits(2);
-    assert_eq!((&run.lines()[0]["status"], &run.summary()["status"]), (&"impossible".into(), &"solved".into()));
-}
-
-#[test]
-fn several_instances_get_a_picture_each() {
-    let folder = tempfile::tempdir().unwrap();
-    let two = file(&folder, "two.json", [SIX, SIX].concat());
-    gordian(&["solve", &two, "--svg", folder.path().join("board.svg").to_str().unwrap()]).exits(0);
-    assert!(folder.path().join("board-1.svg").exists() && folder.path().join("board-2.svg").exists());
-    piped(gordian(&["solve", &two]).stdout, &["check", &two]).exits(0);
-}
-
-#[test]
 fn errors_point_at_the_place() {
     piped(SIX.replace("6", "6,"), &["solve", "-"]).refuses("standard input:4:1");
     piped(SIX.replace("6", "\"six\""), &["solve", "-"]).refuses("standard input:3:11");
@@ -89,8 +73,11 @@ fn an_output_file_is_what_its_name_says() {
         let path = file(&folder, name, "");
         (gordian(&["export", "queens", "size=6", "-o", &path]), path)
     };
-    assert_eq!(gordian(&["count", &export("six.cnf.gz").1]).exits(0).stdout, "4\n");
+    for (name, magic) in [("six.cnf.gz", &b"\x1f\x8b"[..]), ("six.cnf.xz", b"\xfd7zXZ"), ("six.cnf.bz2", b"BZh")] {
+        let path = export(name).1;
+        assert!(std::fs::read(&path).unwrap().starts_with(magic), "{name}");
+        assert_eq!(gordian(&["count", &path]).exits(0).stdout, "4\n");
+    }
     let as_lp = gordian(&["export", "queens", "size=6", "--format", "lp"]).stdout;
     assert_eq!(std::fs::read_to_string(export("six.lp").1).unwrap(), as_lp);
-    export("six.cnf.xz").0.refuses("pipe through xz");
 }

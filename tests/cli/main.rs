@@ -1,14 +1,18 @@
 //! The program, run as a user runs it.
 
+mod batches;
 mod bench;
 mod cnf;
 mod commands;
 mod export;
 mod faults;
+mod files;
 mod hanging;
 mod instances;
+mod limits;
 mod mobile;
 mod necklace;
+mod options;
 mod queens;
 mod query;
 mod run;

@@ -39,7 +39,20 @@ pub fn gordian(args: &[&str]) -> Run {
 
 /// Runs the program with `input` on standard input.
 pub fn piped(input: impl AsRef<[u8]>, args: &[&str]) -> Run {
-    let mut child = command(args).spawn().unwrap();
+    finish(command(args), input)
+}
+
+/// Runs a shell script in a folder, with the program as `gordian`.
+#[cfg(unix)]
+pub fn shell(folder: impl AsRef<Path>, script: &str) -> Run {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("PATH=\"${{0%/*}}:$PATH\"; {script}"), env!("CARGO_BIN_EXE_gordian")]);
+    command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    finish(command, "")
+}
+
+fn finish(mut command: Command, input: impl AsRef<[u8]>) -> Run {
+    let mut child = command.spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     // The program may rightly stop before it has read everything.
     std::thread::spawn(move || stdin.write_all(&input));

@@ -1,6 +1,7 @@
 //! Shards and `merge`. Counts are from OEIS A000170, A002562 and A018803.
 
 use itertools::Itertools;
+use serde_json::Value as Json;
 
 use crate::run::{Run, gordian, piped};
 
@@ -51,6 +52,25 @@ fn the_best_of_the_shards_is_the_optimum() {
     let best = (0..10).cartesian_product(0..10).filter(|(a, b)| 3 * a + 5 * b <= 22).map(|(a, b)| 4 * a + 7 * b).max();
     let summary = merge(&shards(3, &["solve", "query", knapsack])).exits(0).summary();
     assert_eq!((&summary["status"], summary["objective"].as_i64()), (&"optimal".into(), best));
+}
+
+#[test]
+fn stopped_shards_give_their_best_answer_and_only_the_bound_that_all_have_proved() {
+    let results = shards(2, &["solve", "query", "text=from a, b in 0..9 where a + b <= 12 maximize 2 * a + b"]);
+    let merged = |bound: Json| {
+        let (solution, summary) = results[1].trim_end().rsplit_once('\n').unwrap();
+        let mut summary: Json = serde_json::from_str(summary).unwrap();
+        (summary["status"], summary["bound"]) = ("unknown".into(), bound);
+        merge(&[results[0].clone(), format!("{solution}\n{summary}\n")])
+    };
+    for (bound, status) in [(Json::Null, "solved"), (25.into(), "solved"), (21.into(), "optimal")] {
+        let summary = merged(bound.clone()).exits(0).summary();
+        assert_eq!(
+            (&summary["status"], &summary["objective"], &summary["bound"]),
+            (&status.into(), &21.into(), &bound)
+        );
+    }
+    merged(0.into()).exits(4);
 }
 
 #[test]

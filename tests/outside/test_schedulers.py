@@ -36,3 +36,31 @@ def test_each_slurm_task_leaves_one_result(program, gordian, tmp_path):
     for task in range(1, 9):
         assert script(program, "shards-slurm.sh", tmp_path, *SEARCH, SLURM_ARRAY_TASK_ID=str(task)).returncode == 0
     assert gordian("merge", *tmp_path.glob("*.json")).stdout == "14200\n"
+
+
+def test_both_scripts_refuse_a_folder_after_the_instance_is_edited(program, tmp_path):
+    instance = tmp_path / "board.json"
+    for name in ["shards-parallel.sh", "shards-slurm.sh"]:
+        for size, code in [(8, 0), (8, 0), (10, 2)]:
+            instance.write_text(f'{{"puzzle": "queens", "size": {size}}}')
+            done = script(program, name, tmp_path / name, "1", "count", instance, SLURM_ARRAY_TASK_ID="1")
+            assert done.returncode == code, done.stderr
+        assert "another search" in done.stderr
+
+
+def test_slurm_refuses_other_arguments_and_results_of_unknown_origin(program, tmp_path):
+    def count(size):
+        return script(program, "shards-slurm.sh", tmp_path, "2", "count", "queens", size, SLURM_ARRAY_TASK_ID="1")
+
+    assert count("size=8").returncode == 0
+    assert "another search" in count("size=10").stderr
+    (tmp_path / "search").unlink()
+    assert "another search" in count("size=8").stderr
+
+
+def test_stopped_shards_merge_to_their_best_word(program, gordian, tmp_path):
+    search = ["2", "solve", "hanging", "rule=1 of 16", "-t", "1s"]
+    for task in "12":
+        assert script(program, "shards-slurm.sh", tmp_path, *search, SLURM_ARRAY_TASK_ID=task).returncode in (0, 3)
+    summary = gordian("merge", *tmp_path.glob("*.json"), "--json", code=0).summary
+    assert summary["status"] == "solved" and summary["objective"] <= 16 * 16

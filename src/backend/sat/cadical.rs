@@ -1,10 +1,14 @@
 //! CaDiCaL, linked in.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use cadical_sys::{CaDiCal, Status, Terminator};
 
+use super::drat::Drat;
 use super::solver::{Calls, Solver, Verdict};
 use crate::encode::{Assignment, Bit, Halt};
-use crate::search::{Control, Failure};
+use crate::search::Control;
 
 /// CaDiCaL takes seeds up to this.
 const SEEDS: u64 = 2_000_000_000;
@@ -12,7 +16,7 @@ const SEEDS: u64 = 2_000_000_000;
 pub(super) struct Cadical {
     solver: CaDiCal,
     control: Control,
-    writes_proof: bool,
+    proof: Option<Rc<RefCell<Drat>>>,
 }
 
 struct Watch(Control);
@@ -24,7 +28,7 @@ impl Terminator for Watch {
 }
 
 impl Cadical {
-    pub fn new(calls: Calls, few_restarts: bool, control: Control) -> Result<Self, Failure> {
+    pub fn new(calls: Calls, few_restarts: bool, control: Control) -> Self {
         let mut solver = CaDiCal::new();
         solver.set("stabilizeonly", few_restarts.into());
         if control.seed() != 0 {
@@ -33,18 +37,17 @@ impl Cadical {
                 solver.set(option, value);
             }
         }
-        if calls == Calls::Many {
+        if matches!(calls, Calls::Many) {
             // Trying the trivial assignments afresh at each call would take most of the time of a count.
             solver.set("lucky", 0);
         }
-        if let Calls::One { proof: Some(path) } = &calls {
-            solver.set("binary", 0);
-            if !path.to_str().is_some_and(|path| solver.trace_proof2(path)) {
-                return Err(Failure::Refused(format!("cannot write the proof to {}", path.display())));
-            }
+        let (control, mut proof) = (control.child(), None);
+        if let Calls::One { proof: Some(out) } = calls {
+            let tracer = proof.insert(Rc::new(RefCell::new(Drat::new(out, control.clone()))));
+            solver.connect_proof_tracer1(tracer.clone(), false, false);
         }
         solver.connect_terminator(Watch(control.clone()));
-        Ok(Self { solver, control, writes_proof: matches!(calls, Calls::One { proof: Some(_) }) })
+        Self { solver, control, proof }
     }
 
     fn effort_left(&self) -> Option<u64> {
@@ -69,8 +72,8 @@ impl Solver for Cadical {
             self.solver.assume(bit.dimacs());
         }
         let status = self.solver.solve();
-        if self.writes_proof {
-            self.solver.flush_proof_trace(false);
+        if let Some(proof) = &self.proof {
+            proof.borrow_mut().flush()?;
         }
         match status {
             Status::SATISFIABLE => Ok(Verdict::Satisfiable),

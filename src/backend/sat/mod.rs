@@ -3,18 +3,21 @@
 #[cfg(feature = "cadical")]
 mod cadical;
 mod descent;
+#[cfg(feature = "cadical")]
+mod drat;
 mod external;
 mod process;
 mod run;
 mod solver;
 mod varisat;
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::sync::{Arc, Mutex};
 
 pub use external::SolverCommand;
 pub(crate) use process::Process;
 use run::Run;
-use solver::{Calls, Solver};
+use solver::{Calls, Proof, Solver};
 
 use super::loose::Loose;
 use super::objective_of;
@@ -48,10 +51,10 @@ impl SatSolver {
         let refuse = |reason: &str| Err(Failure::Refused(reason.into()).into());
         match self {
             #[cfg(feature = "cadical")]
-            Self::Cadical => Ok(Box::new(cadical::Cadical::new(calls, few_restarts, control)?)),
+            Self::Cadical => Ok(Box::new(cadical::Cadical::new(calls, few_restarts, control))),
             #[cfg(not(feature = "cadical"))]
             Self::Cadical => refuse("this build has no CaDiCaL; use varisat, or build with the `cadical` feature"),
-            Self::Varisat => Ok(Box::new(varisat::Varisat::new(calls, control)?)),
+            Self::Varisat => Ok(Box::new(varisat::Varisat::new(calls, control))),
             Self::External(_) if matches!(calls, Calls::One { proof: Some(_) }) => {
                 refuse("only cadical and varisat write proofs")
             }
@@ -65,7 +68,7 @@ impl SatSolver {
 pub struct Sat {
     solver: SatSolver,
     encoding: Encoding,
-    proof: Option<PathBuf>,
+    proof: Option<Proof>,
     few_restarts: bool,
 }
 
@@ -75,9 +78,10 @@ impl Sat {
         Self { solver, encoding, proof: None, few_restarts: false }
     }
 
-    /// Makes [`Task::Solve`] write DRAT to a file. If there is no answer, that refutes the model's DIMACS export.
-    pub fn with_proof(self, path: impl Into<PathBuf>) -> Self {
-        Self { proof: Some(path.into()), ..self }
+    /// Makes [`Task::Solve`] write DRAT, and fail if a write does. If there is no answer, that refutes the model's
+    /// DIMACS export.
+    pub fn with_proof(self, out: impl Write + Send + 'static) -> Self {
+        Self { proof: Some(Proof(Arc::new(Mutex::new(out)))), ..self }
     }
 
     /// Keeps CaDiCaL in its stable mode, which is better at finding solutions and somewhat worse at refuting.

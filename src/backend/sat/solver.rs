@@ -1,16 +1,38 @@
 //! What the SAT solvers have in common.
 
-use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::{fmt, io};
 
 use crate::encode::{Assignment, Bit, Halt};
+use crate::search::lock;
 
 /// How a solver will be used.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) enum Calls {
     /// It decides one formula, and perhaps writes a proof.
-    One { proof: Option<PathBuf> },
+    One { proof: Option<Proof> },
     /// It gets more clauses, or assumptions, after each call.
     Many,
+}
+
+/// Where a proof goes. Clones share it.
+#[derive(Clone)]
+pub(super) struct Proof(pub Arc<Mutex<dyn io::Write + Send>>);
+
+impl io::Write for Proof {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        lock(&self.0).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        lock(&self.0).flush()
+    }
+}
+
+impl fmt::Debug for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Proof")
+    }
 }
 
 /// What a call to a solver found.

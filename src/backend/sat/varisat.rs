@@ -4,14 +4,13 @@
 //! write stops it for good, and the lemmas count its conflicts.
 
 use std::cell::Cell;
-use std::fs::File;
 use std::io::{self, Write};
 use std::rc::Rc;
 
 use varisat::solver::SolverError;
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
-use super::solver::{Calls, Solver, Verdict};
+use super::solver::{Calls, Proof, Solver, Verdict};
 use crate::encode::{Assignment, Bit, Halt, clauses_in};
 use crate::search::{Control, Failure};
 
@@ -31,7 +30,7 @@ struct Meter {
     format: ProofFormat,
     work: Rc<Cell<u64>>,
     at_line_start: bool,
-    file: Option<File>,
+    file: Option<Proof>,
     control: Control,
 }
 
@@ -57,7 +56,7 @@ impl Write for Meter {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.file.as_mut().map_or(Ok(()), Write::flush)
     }
 }
 
@@ -66,9 +65,9 @@ fn lit(bit: Bit) -> Lit {
 }
 
 impl Varisat {
-    pub fn new(calls: Calls, control: Control) -> io::Result<Self> {
+    pub fn new(calls: Calls, control: Control) -> Self {
         let (format, file) = match calls {
-            Calls::One { proof: Some(path) } => (ProofFormat::Drat, Some(File::create(path)?)),
+            Calls::One { proof: Some(proof) } => (ProofFormat::Drat, Some(proof)),
             Calls::One { proof: None } => (ProofFormat::BinaryDrat, None),
             Calls::Many => (ProofFormat::Varisat, None),
         };
@@ -77,7 +76,7 @@ impl Varisat {
             Meter { format, work: work.clone(), at_line_start: true, file, control: control.clone() },
             format,
         );
-        Ok(Self { solver, format, work, variables: 0 })
+        Self { solver, format, work, variables: 0 }
     }
 }
 

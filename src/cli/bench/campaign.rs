@@ -14,15 +14,15 @@ use super::results::{Trial, run_record};
 use super::setup::Setup;
 use super::sheet::Sheet;
 use super::table::Table;
-use crate::cli::exit::Error;
 use crate::cli::printer::Printer;
-use crate::search::{Control, Sense};
+use crate::report::{Error, Run};
+use crate::search::Sense;
 
 pub(super) struct Campaign<'a> {
     pub setup: &'a Setup,
     pub contenders: &'a [Contender],
     pub scratch: &'a Path,
-    pub control: &'a Control,
+    pub run: &'a Run,
     pub out: &'a Printer,
     /// Absent under `--json`.
     pub table: Option<&'a Table>,
@@ -51,7 +51,7 @@ impl<'a> Campaign<'a> {
     /// Runs every contender on each instance of a case.
     pub fn run(&mut self, case: &Case) -> Result<(), Error> {
         let (mut known, mut index) = (Known { instances: 1, sense: None }, 0);
-        while index < known.instances && !self.control.stopped() {
+        while index < known.instances && !self.run.control().stopped() {
             let first = self.findings.trials.len();
             for contender in self.contenders {
                 self.try_out(case, index, contender, &mut known)?;
@@ -69,10 +69,10 @@ impl<'a> Campaign<'a> {
     /// Runs one contender on one instance with each seed.
     fn try_out(&mut self, case: &Case, index: usize, contender: &'a Contender, known: &mut Known) -> Result<(), Error> {
         let mut trial = Trial { instance: case.label.clone(), position: case.position, contender, runs: Vec::new() };
-        for &seed in self.setup.seeds.iter().take_while(|_| !self.control.stopped()) {
-            self.out.progress().say(|| format!("{}: {contender}", case.label));
+        for &seed in self.setup.seeds.iter().take_while(|_| !self.run.control().stopped()) {
+            self.run.say(format!("{}: {contender}", case.label));
             let delivery = Order { words: &case.words, index, contender, seed }
-                .carry_out(self.setup, self.scratch, self.control)
+                .carry_out(self.setup, self.scratch, &self.run.control())
                 .map_err(|error| Error::usage(format!("cannot make a run: {error}")))?;
             known.instances = delivery.instances.unwrap_or(known.instances);
             known.sense = delivery.sense.or(known.sense);
@@ -81,7 +81,7 @@ impl<'a> Campaign<'a> {
             }
             match delivery.report {
                 // A run that Ctrl-C cut short measures nothing.
-                _ if self.control.stopped() => {}
+                _ if self.run.control().stopped() => {}
                 Ok(report) => {
                     self.write_down(&trial, seed, &report)?;
                     trial.runs.push(report);
@@ -107,7 +107,7 @@ impl<'a> Campaign<'a> {
 
     fn write_down(&mut self, trial: &Trial, seed: u64, report: &Report) -> Result<(), Error> {
         let mut record = run_record(trial, seed, report, self.setup);
-        if self.out.is_json() {
+        if self.table.is_none() {
             let known = record.clone().into_iter().filter(|(_, value)| !value.is_null());
             self.out.line(json!({ "run": known.collect::<Json>() }));
         }
@@ -117,7 +117,7 @@ impl<'a> Campaign<'a> {
         }
         match (report.status, &report.note) {
             (Status::Wrong, Some(note)) => self.fault(format!("{}: {}: {note}", trial.instance, trial.contender)),
-            (_, Some(note)) => self.control.monitor().note(format!("{}: {note}", trial.contender.name())),
+            (_, Some(note)) => self.run.control().monitor().note(format!("{}: {note}", trial.contender.name())),
             (_, None) => {}
         }
         Ok(())

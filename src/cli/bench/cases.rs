@@ -6,9 +6,9 @@ use std::{fs, io};
 
 use itertools::Itertools;
 
-use crate::cli::naming::{family_of_file, is_bare_word, is_setting, unknown_family};
 use crate::puzzle::{Entry, InputError, Source};
-use crate::puzzles::{self, FAMILIES};
+use crate::puzzles::FAMILIES;
+use crate::report::naming::{Words, family_of_file};
 
 /// The most instances that files and sweeps may make together.
 const MOST_CASES: usize = 100_000;
@@ -28,6 +28,8 @@ pub(in crate::cli) struct Cases {
     pub all: Vec<Case>,
     /// The swept field, if the cases differ in nothing else.
     pub axis: Option<String>,
+    /// The files that the runs will read.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// A field with the values that it takes.
@@ -39,19 +41,13 @@ struct Setting<'a> {
 impl Cases {
     /// Standard input and pipes can be read only once, so they are copied into `scratch`.
     pub fn new(words: &[OsString], scratch: &Path) -> Result<Self, InputError> {
-        let family = words.first().and_then(|word| word.to_str()).and_then(puzzles::family);
-        let (mut files, mut settings) = (Vec::new(), Vec::new());
-        for (index, word) in words.iter().enumerate().skip(family.is_some().into()) {
-            match word.to_str().filter(|word| is_setting(word)).and_then(|setting| setting.split_once('=')) {
-                Some((key, text)) => settings.push(Setting::new(family, key, text)?),
-                None => files.extend(files_at(word.as_ref(), family, &scratch.join(index.to_string()))?),
-            }
-        }
-        let mut bases = files.into_iter().map(|(name, path)| (name, Some(path))).collect_vec();
-        if bases.is_empty() {
-            let family = family.ok_or_else(|| InputError::new("name a family, a file or a folder"))?;
-            bases.push((family.name.into(), None));
-        }
+        let Words { family, files, settings } = Words::sort(words)?;
+        let settings = settings.iter().filter_map(|setting| setting.split_once('='));
+        let settings: Vec<_> = settings.map(|(key, text)| Setting::new(family, key, text)).try_collect()?;
+        let files =
+            files.iter().enumerate().map(|(index, path)| files_at(path, family, &scratch.join(index.to_string())));
+        let mut bases: Vec<_> = files.flatten_ok().map_ok(|(name, path)| (name, Some(path))).try_collect()?;
+        bases.extend(family.filter(|_| bases.is_empty()).map(|family| (family.name.into(), None)));
         if settings.iter().map(|setting| setting.values.len()).fold(bases.len(), usize::saturating_mul) > MOST_CASES {
             return Err(too_many());
         }
@@ -68,7 +64,8 @@ impl Cases {
             }
         };
         let all = bases.iter().cartesian_product(points).map(case).collect();
-        Ok(Self { all, axis: swept.map(|swept| settings[swept].key.into()) })
+        let inputs = bases.into_iter().filter_map(|(_, path)| path).collect();
+        Ok(Self { all, inputs, axis: swept.map(|swept| settings[swept].key.into()) })
     }
 }
 
@@ -120,8 +117,6 @@ fn files_at(path: &Path, family: Option<&Entry>, copy: &Path) -> Result<Vec<(Str
         files.push(path.into());
     } else if path.is_dir() {
         gather(path, family, &mut files).map_err(failed)?;
-    } else if family.is_none() && is_bare_word(path) {
-        return Err(unknown_family(&name, InputError::new));
     } else {
         let source = Source::open(path)?;
         fs::write(copy, source.text()).map_err(failed)?;

@@ -6,9 +6,9 @@ use clap::ValueEnum;
 use itertools::Itertools;
 
 use crate::backend::{SatSolver, SolverCommand};
-use crate::cli::exit::Error;
 use crate::cli::options::BackendName;
 use crate::encode::Encoding;
+use crate::report::Error;
 
 #[derive(clap::Args)]
 pub(super) struct ContenderOptions {

@@ -12,11 +12,12 @@ use super::report::{Report, Status};
 use super::setup::Setup;
 use super::worker::{self, Message};
 use crate::backend::Process;
-use crate::cli::exit::Exit;
+use crate::cli::scheduler::SHORT_OF_MEMORY;
+use crate::report::Exit;
 use crate::search::{Control, Sense};
 
 /// How long a run has to report once it is told to stop, before it is killed.
-const GRACE: Duration = Duration::from_secs(1);
+pub(super) const GRACE: Duration = Duration::from_secs(1);
 
 /// One run to make.
 pub(super) struct Order<'a> {
@@ -55,7 +56,8 @@ impl Order<'_> {
             exit = process.wait(&Control::default().within(GRACE))?;
         }
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        let report = unreported(exit, read(stderr)?.trim(), began.elapsed());
+        let complaints = read(stderr)?;
+        let report = unreported(exit, complaints.trim(), began.elapsed());
         let mut delivery = Delivery { instances: None, sense: None, report };
         for message in read(stdout)?.lines().filter_map(|line| serde_json::from_str(line).ok()) {
             match message {
@@ -65,6 +67,12 @@ impl Order<'_> {
                 }
                 Message::Finished(report) => delivery.report = Ok(*report),
             }
+        }
+        if let Ok(report) = &mut delivery.report
+            && report.status == Status::Timeout
+            && complaints.contains(SHORT_OF_MEMORY)
+        {
+            (report.status, report.note) = (Status::Crashed, Some(SHORT_OF_MEMORY.into()));
         }
         if let Ok(report) = &mut delivery.report
             && report.status.is_finished()
@@ -96,6 +104,7 @@ fn unreported(exit: Option<ExitStatus>, complaints: &str, time: Duration) -> Res
     let (status, note) = match exit {
         None => (Status::Timeout, "it did not stop at the limit, and was killed".into()),
         Some(exit) if exit.code() == Some(Exit::BadInput as i32) => return Err(complaints.into()),
+        Some(exit) if exit.code() == Some(Exit::OutOfTime as i32) => (Status::Timeout, "it was slow to stop".into()),
         Some(exit) => {
             let last_words = complaints.lines().rfind(|line| !line.starts_with("note: ")).unwrap_or("no message");
             (Status::Crashed, format!("{exit}: {}", last_words.trim()))

@@ -16,7 +16,7 @@ pub(super) mod worker;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::Value as Json;
 
@@ -30,10 +30,8 @@ use self::setup::Setup;
 use self::sheet::Sheet;
 use self::table::Table;
 use self::worker::Task;
-use super::exit::{Error, Exit};
-use super::files::write_file;
-use super::session::Session;
-use super::summary::Summary;
+use super::session::{Refusal, Session};
+use crate::report::{Destination, Error, Exit, Run, Summary, Verdict};
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(10);
 const MOST_SEEDS: i64 = 10_000;
@@ -64,7 +62,7 @@ pub(super) struct Args {
     /// End a run that asks for more than this many megabytes
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(32..))]
     memory: Option<u32>,
-    /// Write a row to this file as each run ends
+    /// Add a row to this file as each run ends
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Draw a plot in this file: time against the field if one is swept, and otherwise a cactus plot
@@ -76,31 +74,42 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn run(&self, session: &Session) -> Result<Exit, Error> {
-        let began = Instant::now();
+    pub fn run(&self, mut session: Session) -> Refusal {
+        session.options.refuse("bench", &["--stats"])?;
+        // The limit is that of each run, and a run that must stop has a grace of its own.
+        let limit = session.options.time_limit.take().map_or(Some(DEFAULT_LIMIT), |limit| limit.0);
+        session.grace += isolation::GRACE;
+        session.once(Vec::new(), |run| self.measure(&session, run, limit))
+    }
+
+    fn measure(&self, session: &Session, run: &Run, limit: Option<Duration>) -> Result<Summary, Error> {
         let scratch = tempfile::Builder::new().prefix("gordian-").tempdir();
         let scratch = scratch.map_err(|error| Error::usage(format!("cannot make a temporary folder: {error}")))?;
         let (cases, contenders) = (Cases::new(&self.words, scratch.path())?, self.contenders.contenders()?);
-        let (control, out) = (session.unlimited_control(), session.out());
+        let (control, out) = (run.control(), &*session.out);
         let setup = Setup {
             task: self.task,
-            limit: session.time_limit(Some(DEFAULT_LIMIT)),
+            limit,
             memory: self.memory,
             threads: control.threads(),
             seeds: (0..self.seeds).map(|step| control.seed().wrapping_add(step.into())).collect(),
             machine: machine::description(),
         };
-        let table = (!out.is_json()).then(|| Table::new(cases.all.iter().map(|case| &*case.label), &contenders));
-        // A path that cannot be written should show now, and not after hours of runs.
-        self.draw(&cases, &contenders, &[], &setup)?;
+        let table = (!session.options.json).then(|| Table::new(cases.all.iter().map(|case| &*case.label), &contenders));
+        let check =
+            |path: &Option<PathBuf>| path.as_ref().map(|path| Destination::new(path, None, &cases.inputs)).transpose();
+        let (csv, svg) = (check(&self.csv)?, check(&self.svg)?);
+        if csv.as_ref().zip(svg.as_ref()).is_some_and(|(csv, svg)| csv.clashes_with(svg)) {
+            return Err(Error::usage("--csv and --svg name the same file"));
+        }
         let mut campaign = Campaign {
             setup: &setup,
             contenders: &contenders,
             scratch: scratch.path(),
-            control: &control,
+            run,
             out,
             table: table.as_ref(),
-            sheet: self.csv.as_deref().map(Sheet::create).transpose()?,
+            sheet: csv.map(|destination| Sheet::new(run, destination)),
             findings: Findings::default(),
         };
         control.monitor().begin(cases.all.len() as u64);
@@ -108,28 +117,26 @@ impl Args {
             campaign.run(case)?;
             control.monitor().advance(1);
         }
-        out.progress().clear();
         let findings = campaign.findings;
         if findings.trials.is_empty() && findings.has_bad_input {
-            return Ok(Exit::BadInput);
+            return Err(Error::usage("no instance could be read"));
         }
+        campaign.sheet.as_mut().map(Sheet::save).transpose()?;
         if let Some(table) = &table {
             out.line(format_args!("\n{}\n", table.totals(&Times::totals(&contenders, &findings.trials, &setup))));
         }
-        control.monitor().notes().iter().for_each(|note| out.remark(format_args!("note: {note}")));
+        if let Some(destination) = svg {
+            let plot = match &cases.axis {
+                Some(field) if !self.cactus => Plot::scaling(field, &contenders, &findings.trials, &setup),
+                _ => Plot::cactus(&contenders, &findings.trials, &setup),
+            };
+            run.write_file(&destination, format!("{}\n", plot.draw()).as_bytes())?;
+        }
         let summary = with_figures(verdict(&findings, control.stopped()), &contenders, &findings.trials, &setup);
-        let exit = summary.print(out, control.monitor(), began.elapsed(), None);
-        self.draw(&cases, &contenders, &findings.trials, &setup)?;
-        Ok(if findings.has_bad_input { exit.max(Exit::BadInput) } else { exit })
-    }
-
-    fn draw(&self, cases: &Cases, contenders: &[Contender], trials: &[Trial], setup: &Setup) -> Result<(), Error> {
-        let Some(path) = &self.svg else { return Ok(()) };
-        let plot = match &cases.axis {
-            Some(field) if !self.cactus => Plot::scaling(field, contenders, trials, setup),
-            _ => Plot::cactus(contenders, trials, setup),
-        };
-        write_file(path, |file| Ok(writeln!(file, "{}", plot.draw())))
+        Ok(Summary {
+            exit: summary.exit.max(if findings.has_bad_input { Exit::BadInput } else { Exit::Yes }),
+            ..summary
+        })
     }
 }
 
@@ -138,11 +145,13 @@ fn verdict(findings: &Findings, was_stopped: bool) -> Summary {
     let statuses: Vec<_> = findings.trials.iter().flat_map(|trial| &trial.runs).map(|run| run.status).collect();
     let finished = statuses.iter().filter(|status| status.is_finished()).count();
     let summary = match findings.faults.first() {
-        Some(fault) => Summary::new("disagree", Exit::SolverWrong).saying(fault).with("faults", &*findings.faults),
-        None if was_stopped => Summary::unknown().saying("stopped before the last run"),
-        None if statuses.iter().all(|&status| status == Status::Refused) => Summary::new("unknown", Exit::BadInput),
-        None if finished == 0 => Summary::new("unknown", Exit::Yes),
-        None => Summary::new("agree", Exit::Yes),
+        Some(fault) => Summary::new(Verdict::Disagree).saying(fault).with("faults", &*findings.faults),
+        None if was_stopped => Summary::new(Verdict::Unknown).saying("stopped before the last run"),
+        None if statuses.iter().all(|&status| status == Status::Refused) => {
+            Summary { exit: Exit::BadInput, ..Summary::new(Verdict::Unknown) }
+        }
+        None if finished == 0 => Summary { exit: Exit::Yes, ..Summary::new(Verdict::Unknown) },
+        None => Summary::new(Verdict::Agree),
     };
     summary
         .saying(format!("{finished} of {} runs finished", statuses.len()))

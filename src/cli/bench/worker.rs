@@ -10,12 +10,12 @@ use serde_json::json;
 
 use super::machine;
 use super::report::{Report, Status};
-use crate::cli::exit::{Error, Exit};
-use crate::cli::naming::InstanceArgs;
-use crate::cli::options::SolverOptions;
-use crate::cli::session::{Job, Session};
+use crate::cli::options::{InstanceArgs, SolverOptions};
+use crate::cli::session::{Refusal, Session};
+use crate::cli::terminal::Style;
 use crate::engine::{self, Engine};
 use crate::puzzle::Solutions;
+use crate::report::{Error, Job, Run, Summary, Verdict};
 use crate::search::{Ending, Failure, Sense, Stat};
 
 /// The name of the hidden command.
@@ -62,25 +62,30 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub fn run(&self, session: &Session) -> Result<Exit, Error> {
-        let send = |message: Message| {
-            session.out().line(json!(message));
-            _ = session.out().flush();
-        };
+    pub fn run(&self, mut session: Session) -> Refusal {
         if let Some(megabytes) = self.memory {
             machine::limit_memory(megabytes).map_err(|error| Error::usage(format!("cannot limit memory: {error}")))?;
         }
         // The benchmark closes standard input to ask for an orderly end, which takes an outside solver along.
-        let control = session.unlimited_control();
+        let root = session.root.clone();
         std::thread::spawn(move || {
             _ = io::stdin().read(&mut [0]);
-            control.cancel();
+            root.cancel();
         });
+        session.style = Style::Document;
+        session.once(Vec::new(), |run| self.measure(&session, run))
+    }
+
+    fn measure(&self, session: &Session, run: &Run) -> Result<Summary, Error> {
+        let send = |message: Message| {
+            session.out.line(json!(message));
+            _ = session.out.flush();
+        };
         let (engine, began) = (self.solver.engine()?, Instant::now());
-        let instances = self.instance.load()?;
+        let instances = self.instance.load()?.instances;
         send(Message::Instances(instances.len()));
-        let job = session
-            .start(instances.into_iter().nth(self.index).ok_or_else(|| Error::usage("the file has changed"))?)?;
+        let job =
+            run.start(instances.into_iter().nth(self.index).ok_or_else(|| Error::usage("the file has changed"))??)?;
         if let Some(sense) = job.puzzle.sense() {
             send(Message::Objective { maximize: sense == Sense::Maximize });
         }
@@ -88,7 +93,7 @@ impl Args {
         let report = self.task.attempt(&engine, &job).unwrap_or_else(|failure| failed(&failure));
         let total = began.elapsed().as_micros() as u64;
         send(Message::Finished(with_costs(report, &job, reading, total).into()));
-        Ok(Exit::Yes)
+        Ok(Summary::new(Verdict::Written))
     }
 }
 
@@ -137,8 +142,7 @@ fn with_costs(report: Report, job: &Job, reading: u64, total: u64) -> Report {
     let stat = |stat| stats.get(&stat).copied();
     let seconds = |micros: u64| micros as f64 / 1e6;
     let encoding = stat(Stat::EncodingMicros);
-    let notes: Vec<_> =
-        report.note.iter().cloned().chain(job.puzzle.notes()).chain(job.control.monitor().notes()).collect();
+    let notes: Vec<_> = report.note.iter().cloned().chain(job.control.monitor().notes()).collect();
     Report {
         variables: stat(Stat::Variables),
         clauses: stat(Stat::Clauses),

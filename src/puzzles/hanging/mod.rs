@@ -40,7 +40,7 @@ use self::text::spell;
 use self::word::{Word, inverse, reduced, without};
 use crate::model::{Model, Symmetries};
 use crate::puzzle::drawing::Point;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, Solutions, counted};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, Solutions, counted, drawing};
 use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Sense, Shard, Task, TaskKind, Value};
 
 /// A shortest word can seldom be proved, so the search for it needs an end.
@@ -175,6 +175,15 @@ impl Puzzle for Hanging {
         text::write(letters_in(answer), &self.wall.names, &mut json);
         out.extend(json.bytes().chain(*br#""}"#));
         Ok(())
+    }
+
+    fn drawable(&self, answer: Option<&[Value]>) -> Result<(), String> {
+        match (answer, &self.goal) {
+            (Some(answer), _) => picture::fits(&self.wall, &word_in(answer, self.wall.names.len()).unwrap_or_default()),
+            (None, Goal::Built(word)) => picture::fits(&self.wall, word),
+            (None, Goal::Length(length)) => drawing::at_most(picture::MOST_PASSES, *length, "passes of the cord"),
+            (None, Goal::Shortest) => Ok(()),
+        }
     }
 
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {

@@ -73,6 +73,10 @@ impl Puzzle for MobilePuzzle {
         Ok(())
     }
 
+    fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {
+        picture::fits(&self.mobile)
+    }
+
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
         (answer.len() == self.keys.len()).then(|| picture::draw(&self.mobile, answer)).flatten()
     }

@@ -11,7 +11,7 @@ use crate::puzzle::drawing::{ALARM, FAINT, INK, Point, label, line, sheet, short
 use crate::search::Value;
 
 /// The longest side of a board that is drawn.
-const MAX_SIZE: usize = 100_000;
+pub(super) const MAX_SIZE: usize = 100_000;
 /// The longest side on which cells are large enough for shading and crowns. Beyond it, queens are dots.
 const MAX_DETAILED: usize = 100;
 const MARGIN: f64 = 28.0;

@@ -26,7 +26,7 @@ use board::Board;
 pub(super) use fields::Fields;
 
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, drawing};
 use crate::search::{Algorithm, Control, Failure, Methods, Scope, Task, TaskKind, Value};
 
 impl Puzzle for Board {
@@ -50,12 +50,20 @@ impl Puzzle for Board {
         serde_json::to_writer(out, &text::Solution { queens: answer })
     }
 
+    fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {
+        drawing::at_most(draw::MAX_SIZE, self.size, "queens")
+    }
+
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
         draw::draw(self, answer)
     }
 
     fn position_name(&self, position: usize) -> String {
         format!("row {}", position + 1)
+    }
+
+    fn knows_symmetries(&self) -> bool {
+        true
     }
 
     fn symmetries(&self) -> Symmetries {

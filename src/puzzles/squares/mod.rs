@@ -62,12 +62,20 @@ impl Puzzle for Squares {
         Ok(())
     }
 
+    fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {
+        Ok(())
+    }
+
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
         (answer.len() == self.grid.cells()).then(|| picture::draw(&self.grid, answer))
     }
 
     fn position_name(&self, position: usize) -> String {
         format!("row {} column {}", position / self.grid.cols + 1, position % self.grid.cols + 1)
+    }
+
+    fn knows_symmetries(&self) -> bool {
+        true
     }
 
     fn symmetries(&self) -> Symmetries {

@@ -22,7 +22,7 @@ use super::word::{Letter, Word, without};
 use crate::puzzle::drawing::{Point, label, sheet};
 
 /// A cord with more passes than this is a grey blur in a file of tens of megabytes.
-const MOST_PASSES: usize = 50_000;
+pub(super) const MOST_PASSES: usize = 50_000;
 /// The caption gives a longer word only by its length.
 const LONGEST_SPELLED: usize = 200;
 const MARGIN: f64 = 40.0;
@@ -45,32 +45,48 @@ struct Scene {
     caption: Vec<String>,
 }
 
+/// Refuses a word whose cord is too long to draw.
+pub(super) fn fits(wall: &Wall, word: &[Letter]) -> Result<(), String> {
+    let is_routed = Scene::new(wall, word).route().is_some();
+    is_routed.then_some(()).ok_or_else(|| format!("the cord is past the limit of {MOST_PASSES} passes over a nail"))
+}
+
 /// The drawing of a word on a wall, unless the cord is too long for one.
 pub(super) fn draw(wall: &Wall, word: &[Letter]) -> Option<Document> {
-    let Wall { names, positions, removed, .. } = wall;
-    let pulled = removed.unwrap_or_default();
-    let nail = |nail: usize| Nail {
-        name: names.of(nail).to_string(),
-        place: positions.as_ref().map_or((nail as f64, 0.0), |positions| positions[nail]),
-        pulled: pulled.has(nail),
-    };
-    let spelled = |word: &[Letter]| {
-        if word.len() <= LONGEST_SPELLED { spell(word, names) } else { format!("{} letters", word.len()) }
-    };
-    let left = without(word, pulled);
-    let mut caption = vec![spelled(word)];
-    if removed.is_some() {
-        let fate = if left.is_empty() { "falls".into() } else { format!("hangs by {}", spelled(&left)) };
-        caption.push(format!("with {} pulled, the picture {fate}", names.in_words(pulled)));
-    }
-    Scene { nails: (0..names.len()).map(nail).collect(), word: left, caption }.draw()
+    Scene::new(wall, word).draw()
 }
 
 impl Scene {
-    fn draw(&self) -> Option<Document> {
+    fn new(wall: &Wall, word: &[Letter]) -> Self {
+        let Wall { names, positions, removed, .. } = wall;
+        let pulled = removed.unwrap_or_default();
+        let nail = |nail: usize| Nail {
+            name: names.of(nail).to_string(),
+            place: positions.as_ref().map_or((nail as f64, 0.0), |positions| positions[nail]),
+            pulled: pulled.has(nail),
+        };
+        let spelled = |word: &[Letter]| {
+            if word.len() <= LONGEST_SPELLED { spell(word, names) } else { format!("{} letters", word.len()) }
+        };
+        let left = without(word, pulled);
+        let mut caption = vec![spelled(word)];
+        if removed.is_some() {
+            let fate = if left.is_empty() { "falls".into() } else { format!("hangs by {}", spelled(&left)) };
+            caption.push(format!("with {} pulled, the picture {fate}", names.in_words(pulled)));
+        }
+        Self { nails: (0..names.len()).map(nail).collect(), word: left, caption }
+    }
+
+    /// The nails' places with y growing downwards, their columns, and the cord's passes unless there are too many.
+    fn route(&self) -> Option<(Vec<Point>, Vec<Vec<usize>>, Vec<route::Pass>)> {
         let places = self.nails.iter().map(|nail| (nail.place.0, -nail.place.1)).collect_vec();
         let columns = columns::group((0..places.len()).filter(|&nail| !self.nails[nail].pulled), &places);
         let passes = route::passes(&self.word, &columns, &places, MOST_PASSES)?;
+        Some((places, columns, passes))
+    }
+
+    fn draw(&self) -> Option<Document> {
+        let (places, columns, passes) = self.route()?;
         let layout = Layout::new(&passes, &columns, &places);
 
         let bends = layout.bands.iter().flat_map(|band| [band.edges[0] - band.bends[0], band.edges[1] + band.bends[1]]);

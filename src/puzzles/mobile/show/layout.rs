@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::puzzles::mobile::tree::{Bar, Mobile, Part, Weight};
 
 /// A larger mobile is not laid out, since the work grows with the square of its height.
-const MOST_WEIGHTS: usize = 2000;
+pub const MOST_WEIGHTS: usize = 2000;
 
 /// The sizes of things, in columns and rows.
 pub struct Metrics<'a> {

@@ -4,9 +4,9 @@ use svg::Document;
 use svg::node::element::{Group, Polyline, Rectangle};
 use unicode_width::UnicodeWidthStr;
 
-use super::layout::{Cell, Metrics, Placed, lay_out};
+use super::layout::{Cell, MOST_WEIGHTS, Metrics, Placed, lay_out};
 use crate::model::Value;
-use crate::puzzle::drawing::{ALARM, FAINT, INK, PAPER, Point, label, line, sheet, short};
+use crate::puzzle::drawing::{ALARM, FAINT, INK, PAPER, Point, at_most, label, line, sheet, short};
 use crate::puzzles::mobile::check::{self, Forces};
 use crate::puzzles::mobile::tree::{Bar, Mobile, Part, Weight};
 
@@ -21,6 +21,10 @@ const SINK: f64 = 21.0;
 const STEEPEST: f64 = 0.3;
 const BOX_HEIGHT: f64 = 24.0;
 const UNKNOWN_FILL: &str = "#ffe2a0";
+
+pub fn fits(mobile: &Mobile) -> Result<(), String> {
+    at_most(MOST_WEIGHTS, mobile.weights.len(), "weights")
+}
 
 /// `None` if the mobile is too large to lay out.
 pub fn draw(mobile: &Mobile, answer: &[Value]) -> Option<Document> {

@@ -7,7 +7,7 @@ use super::spec::{Beads, MAX_LETTERS};
 use super::{burnside, walk};
 use crate::model::Model;
 use crate::puzzle::tokens::characters;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Leaders, Puzzle, Solutions, Source};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Leaders, Puzzle, Solutions, Source, drawing};
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
 use crate::puzzles::necklace::rotation::{least_rotation, rotated};
 use crate::search::{Algorithm, Ending, Failure, Methods, Scope, Tally, Task, TaskKind, Value};
@@ -100,6 +100,10 @@ impl Puzzle for Beads {
         out.extend(beads.iter().map(letter));
         out.extend_from_slice(br#""}"#);
         Ok(())
+    }
+
+    fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {
+        drawing::at_most(MAX_BEADS, self.length, "beads")
     }
 
     fn draw(&self, beads: &[Value]) -> Option<svg::Document> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::matching::Matches;
 use super::turn::Turn;
 use crate::model::Model;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, drawing};
 use crate::puzzles::necklace::alphabet::{Alphabet, Symbol, moved};
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
 use crate::puzzles::necklace::rotation::{Moves, altered, rotated};
@@ -102,6 +102,10 @@ impl Puzzle for Pair {
     }
 
     /// Both rings, with the bead of `a` that becomes the first of `b` outlined.
+    fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {
+        drawing::at_most(MAX_BEADS, self.a.len() + self.b.len(), "beads")
+    }
+
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
         if self.a.len() + self.b.len() > MAX_BEADS {
             return None;

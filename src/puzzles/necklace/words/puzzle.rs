@@ -8,7 +8,7 @@ use super::classes::classes;
 use super::list::WordList;
 use crate::model::Model;
 use crate::puzzle::tokens::{Tokens, is_separator, unquoted};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, drawing};
 use crate::puzzles::necklace::pour;
 use crate::puzzles::necklace::ring::{self, MAX_BEADS, Ring};
 use crate::puzzles::necklace::rotation::{Moves, altered, least_rotation, rotated};
@@ -118,6 +118,12 @@ impl Puzzle for Words {
 
     fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
         serde_json::to_writer(out, &Written { words: self.texts(answer).collect() })
+    }
+
+    fn drawable(&self, answer: Option<&[Value]>) -> Result<(), String> {
+        let words = answer.into_iter().flatten().filter_map(|&index| usize::try_from(index).ok());
+        let beads: usize = words.map(|index| self.list.word(index).len().max(1)).sum();
+        drawing::at_most(MAX_BEADS, beads.max(self.group), "beads")
     }
 
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {

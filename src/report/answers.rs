@@ -3,12 +3,13 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::puzzle::{Claim, Source};
+use crate::puzzle::{Claim, InputError, Source};
 
 /// The line between answers that take several lines.
-pub(super) const SEPARATOR: &str = "----------";
+pub(crate) const SEPARATOR: &str = "----------";
 
-const STATUSES: [&str; 7] = ["solved", "optimal", "impossible", "unknown", "unique", "multiple", "partial"];
+const STATUSES: [&str; 9] =
+    ["solved", "optimal", "impossible", "unknown", "unique", "multiple", "partial", "refused", "failed"];
 
 /// A line of `--json` output, which has one of these.
 #[derive(Deserialize)]
@@ -18,8 +19,21 @@ pub(super) struct JsonLine<'a> {
     pub status: Option<String>,
 }
 
+/// The answers to each of so many instances.
+pub(crate) fn for_each_of(instances: usize, source: &Source) -> Result<Vec<Vec<Claim>>, InputError> {
+    let groups = split(source);
+    if groups.len() == instances {
+        Ok(groups)
+    } else if instances == 1 || source.text().trim().is_empty() {
+        Ok(vec![groups.concat(); instances])
+    } else {
+        let error = InputError::new(format!("there are {instances} instances, but answers to {}", groups.len()));
+        Err(error.help("end each instance's answer with a line that says `solved`, as `solve` does"))
+    }
+}
+
 /// The answers of each instance. Text with no summary line is all one instance's.
-pub(super) fn split(source: &Source) -> Vec<Vec<Claim>> {
+pub(crate) fn split(source: &Source) -> Vec<Vec<Claim>> {
     let source = &without_remarks(source);
     let groups = json_groups(source.text()).unwrap_or_else(|| text_groups(source.text()));
     let claim = |text: &str| {

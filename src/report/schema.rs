@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::puzzles::FAMILIES;
 
-pub(super) fn of_instances() -> Json {
+pub(crate) fn of_instances() -> Json {
     let mut definitions = Map::new();
     for family in FAMILIES {
         let mut schema = (family.schema)().to_value();

@@ -2,37 +2,30 @@
 
 use serde_json::Value as Json;
 
-use super::exit::Error;
-use super::naming::Named;
-use super::session::Job;
-use super::summary::Summary;
+use super::{Error, Job, Named, Summary};
 use crate::engine::Question;
 use crate::model::MAX_MAGNITUDE;
-use crate::puzzle::{InputError, Instance, Source};
-use crate::search::Value;
+use crate::puzzle::{InputError, Source};
 
-#[derive(clap::Args)]
-#[group(id = "question")]
-pub(super) struct QuestionOptions {
-    /// Ask for an objective of K or better
-    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = clap::value_parser!(Value).range(-MAX_MAGNITUDE..=MAX_MAGNITUDE))]
-    bound: Option<Value>,
-    /// Add clauses that rule out symmetric copies of solutions
-    #[arg(long)]
-    break_symmetry: bool,
-}
-
-impl QuestionOptions {
-    pub fn about(&self, job: &Job) -> Result<Question, Error> {
-        if self.bound.is_some() && job.puzzle.sense().is_none() {
-            return Err(Error::usage("--bound limits the objective, and this instance has none"));
-        }
-        let breaks_symmetry = self.break_symmetry && !job.puzzle.symmetries().is_trivial();
-        if breaks_symmetry != self.break_symmetry {
-            job.control.monitor().note("this instance has no symmetry to break");
-        }
-        Ok(Question { bound: self.bound, breaks_symmetry })
+/// Refuses a question that cannot be put to this puzzle, and drops a part of it that changes nothing.
+pub(super) fn allow(question: Question, job: &Job) -> Result<Question, Error> {
+    if question.bound.is_some() && job.puzzle.sense().is_none() {
+        return Err(Error::usage("--bound limits the objective, and this instance has none"));
     }
+    if !question.breaks_symmetry {
+        return Ok(question);
+    }
+    job.need_symmetries("--break-symmetry")?;
+    let breaks_symmetry = !job.puzzle.symmetries().is_trivial();
+    if !breaks_symmetry && job.puzzle.leaders().is_some() {
+        return Err(Error::usage(format!(
+            "--break-symmetry cannot be used: no clauses state the symmetries of {}",
+            job.family.name
+        )));
+    } else if !breaks_symmetry {
+        job.note("this instance has no symmetry to break");
+    }
+    Ok(Question { breaks_symmetry, ..question })
 }
 
 /// Adds to the verdict "impossible" what exactly is impossible.
@@ -52,7 +45,7 @@ pub(super) fn comments(instance: &Json, question: Question) -> Vec<String> {
 }
 
 /// Each comment of a DIMACS or WCNF file, as its first word and the rest.
-pub(super) fn comments_in(export: &Source) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn comments_in(export: &Source) -> impl Iterator<Item = (&str, &str)> {
     let comments =
         export.text().lines().filter_map(|line| line.trim().strip_prefix('c')?.strip_prefix(char::is_whitespace));
     comments
@@ -61,15 +54,11 @@ pub(super) fn comments_in(export: &Source) -> impl Iterator<Item = (&str, &str)>
 }
 
 /// Reads back what [`comments`] wrote.
-pub(super) fn recorded(export: &Source) -> Result<(Named, Question), InputError> {
+pub(crate) fn recorded(export: &Source) -> Result<(Named, Question), InputError> {
     let (mut named, mut question) = (None, Question::default());
     for (word, rest) in comments_in(export).take_while(|&(word, _)| word != "variables") {
         match word {
-            "instance" => {
-                let instance =
-                    Instance::read_json(&Source::new(format!("the instance in {}", export.name()), rest))?.pop();
-                named = instance.map(|instance| Named::from_json(None, instance)).transpose()?;
-            }
+            "instance" => named = Some(Named::stored(export, rest)?),
             "bound" => {
                 let bound = rest.parse().ok().filter(|bound| (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(bound));
                 question.bound = Some(bound.ok_or_else(|| export.error_on(rest, "a bound is a whole number"))?);

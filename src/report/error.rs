@@ -1,14 +1,11 @@
 //! Exit codes, and the errors that lead to them.
 
-use std::io::{self, IsTerminal};
-use std::process::ExitCode;
-
 use crate::puzzle::InputError;
 use crate::search::Failure;
 
 /// How a run ended. Of several instances' exits, the greatest is the process's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Exit {
+pub(crate) enum Exit {
     Yes = 0,
     No = 1,
     BadInput = 2,
@@ -16,18 +13,11 @@ pub(super) enum Exit {
     SolverWrong = 4,
     CompetitionSatisfiable = 10,
     CompetitionUnsatisfiable = 20,
-    Interrupted = 130,
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
-}
-
-/// Why a command gave no result.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Error {
+/// Why a task gave no result.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Error {
     #[error(transparent)]
     Input(#[from] InputError),
     #[error(transparent)]
@@ -44,18 +34,17 @@ impl Error {
 
     pub fn exit(&self) -> Exit {
         match self {
-            Self::Input(_) | Self::Solver(Failure::Refused(_) | Failure::Declined) => Exit::BadInput,
             Self::Solver(Failure::Broken(_) | Failure::Wrong(_)) => Exit::SolverWrong,
+            Self::Input(_) | Self::Solver(_) => Exit::BadInput,
             Self::Stopped => Exit::OutOfTime,
         }
     }
 
-    /// The report for standard error.
-    pub fn render(&self) -> String {
-        let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    /// The error with its place and its help, where it has them.
+    pub fn located(&self) -> InputError {
         match self {
-            Self::Input(error) => error.render(colored),
-            Self::Solver(_) | Self::Stopped => InputError::new(self.to_string()).render(colored),
+            Self::Input(error) => error.clone(),
+            Self::Solver(_) | Self::Stopped => InputError::new(self.to_string()),
         }
     }
 }

@@ -1,23 +1,28 @@
-//! Reading shards' results, and refusing any set that is not exactly one finished search.
+//! Reading shards' results, and refusing any set that is not exactly one search.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
 use serde::Deserialize;
 
-use crate::cli::answers::JsonLine;
-use crate::cli::shard::{FORMAT, Search, Task};
 use crate::puzzle::{InputError, Source};
+use crate::report::Verdict;
+use crate::report::answers::JsonLine;
+use crate::report::shard::{FORMAT, Search, Task};
 use crate::search::{Shard, Value};
 
 const MOST_NAMED: usize = 20;
 
-/// One finished shard.
-pub(in crate::cli) struct Part<'a> {
+/// One shard's result.
+pub(crate) struct Part<'a> {
     pub file: &'a str,
     pub shard: Shard,
     pub found: BigUint,
     pub objective: Option<Value>,
+    /// What it proved that none of its answers beats.
+    pub bound: Option<Value>,
+    /// Only a search for one solution or the best is of use unfinished.
+    pub is_finished: bool,
     /// Whether an outside solver's word is all that shows the shard to hold nothing more.
     pub is_unverified: bool,
     /// The text of each `"solution"`.
@@ -26,16 +31,17 @@ pub(in crate::cli) struct Part<'a> {
 
 #[derive(Deserialize)]
 struct Record {
-    status: String,
+    status: Verdict,
     shard: String,
     found: String,
     objective: Option<Value>,
+    bound: Option<Value>,
     verified: Option<bool>,
     search: Search,
 }
 
 /// The search and its parts in order, of which there is at least one.
-pub(in crate::cli) fn read_all(sources: &[Source]) -> Result<(Search, Vec<Part<'_>>), InputError> {
+pub(crate) fn read_all(sources: &[Source]) -> Result<(Search, Vec<Part<'_>>), InputError> {
     let mut all = sources.iter().map(read).flatten_ok();
     let (search, first) = all.next().unwrap_or_else(|| Err(InputError::new("name the shards' results")))?;
     let mut parts = vec![first];
@@ -64,7 +70,13 @@ pub(in crate::cli) fn read_all(sources: &[Source]) -> Result<(Search, Vec<Part<'
         let more = if missing.len() > MOST_NAMED { ", …" } else { "" };
         return Err(InputError::new(format!("missing {} of the {total} shards: {named}{more}", missing.len())));
     }
-    Ok((search, parts))
+    let has_answer = search.task == Task::Solve && parts.iter().any(|part| !part.found.is_zero());
+    match parts.iter().find(|part| !part.is_finished && !has_answer) {
+        Some(Part { shard, file, .. }) => {
+            Err(unfinished(InputError::new(format!("shard {shard} is unfinished: {file} says that it was stopped"))))
+        }
+        None => Ok((search, parts)),
+    }
 }
 
 fn difference((search, part): (&Search, &Part), (other, other_part): (&Search, &Part)) -> Option<&'static str> {
@@ -74,7 +86,13 @@ fn difference((search, part): (&Search, &Part), (other, other_part): (&Search, &
         (part.shard.total() != other_part.shard.total(), "the numbers of shards differ"),
         (search.auto != other.auto, "`auto` and a named back end cut the work differently"),
         (search.version != other.version, "two versions of gordian may cut the work differently"),
-        (search.task != Task::Solve && part.objective != other_part.objective, "the optima differ"),
+        (
+            search.task != Task::Solve
+                && part.is_finished
+                && other_part.is_finished
+                && part.objective != other_part.objective,
+            "the optima differ",
+        ),
     ];
     checks.into_iter().find(|&(differs, _)| differs).map(|(_, how)| how)
 }
@@ -102,7 +120,7 @@ fn read(source: &Source) -> Result<Vec<(Search, Part<'_>)>, InputError> {
 
 fn close<'a>(source: &'a Source, line: &str, solutions: Vec<&'a str>) -> Result<(Search, Part<'a>), InputError> {
     let foreign = || source.error_on(line, "this is not the result of a shard").help("run with --shard I/N --json");
-    let Record { status, shard, found, objective, verified, search } =
+    let Record { status, shard, found, objective, bound, verified, search } =
         serde_json::from_str(line).map_err(|_| foreign())?;
     let (shard, found): (Shard, BigUint) = shard.parse().ok().zip(found.parse().ok()).ok_or_else(foreign)?;
     let all_there = match search.task {
@@ -112,8 +130,6 @@ fn close<'a>(source: &'a Source, line: &str, solutions: Vec<&'a str>) -> Result<
     };
     if search.format > FORMAT {
         Err(source.error_on(line, format!("this result is in format {}, which needs a newer gordian", search.format)))
-    } else if status != "partial" {
-        Err(unfinished(source.error_on(line, format!("shard {shard} is unfinished: it was stopped"))))
     } else if !all_there {
         Err(unfinished(source.error_on(
             line,
@@ -122,7 +138,16 @@ fn close<'a>(source: &'a Source, line: &str, solutions: Vec<&'a str>) -> Result<
     } else {
         Ok((
             search,
-            Part { file: source.name(), shard, found, objective, is_unverified: verified == Some(false), solutions },
+            Part {
+                file: source.name(),
+                shard,
+                found,
+                objective,
+                bound,
+                is_finished: status == Verdict::Partial,
+                is_unverified: verified == Some(false),
+                solutions,
+            },
         ))
     }
 }

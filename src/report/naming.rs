@@ -1,0 +1,169 @@
+//! From `[FAMILY] [FILE | -] [key=value ...]` to instances.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use itertools::{Either, Itertools};
+use serde_json::Value as Json;
+
+use super::without_packing;
+use crate::puzzle::{Entry, InputError, Instance, Source};
+use crate::puzzles::{self, FAMILIES};
+
+/// An instance and its family.
+#[derive(Clone)]
+pub(crate) struct Named {
+    pub family: &'static Entry,
+    pub instance: Instance,
+}
+
+/// The instances of one command, each of which may be refused alone.
+pub(crate) struct Batch<T> {
+    pub instances: Vec<Result<T, InputError>>,
+    /// Every file that was read, so that no output replaces it.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl<T> Batch<T> {
+    pub fn single(instance: T, inputs: Vec<PathBuf>) -> Self {
+        Self { instances: vec![Ok(instance)], inputs }
+    }
+
+    /// Gives each instance the next of `others`.
+    pub fn paired_with<U>(self, others: Vec<U>) -> Batch<(T, U)> {
+        let instances = self.instances.into_iter().zip_eq(others).map(|(one, other)| Ok((one?, other)));
+        Batch { instances: instances.collect(), inputs: self.inputs }
+    }
+}
+
+/// The words that name instances, sorted by their kind.
+pub(crate) struct Words<'a> {
+    pub family: Option<&'static Entry>,
+    pub files: Vec<&'a Path>,
+    /// Each is `key=value`.
+    pub settings: Vec<&'a str>,
+}
+
+impl<'a> Words<'a> {
+    pub fn sort(words: &'a [OsString]) -> Result<Self, InputError> {
+        let (settings, mut files): (Vec<_>, Vec<_>) = words.iter().partition_map(|word| match word.to_str() {
+            Some(setting) if is_setting(setting) => Either::Left(setting),
+            _ => Either::Right(Path::new(word)),
+        });
+        let family = files.first().and_then(|name| name.to_str()).and_then(puzzles::family);
+        files.drain(..usize::from(family.is_some()));
+        if let Some(key) = settings.iter().filter_map(|setting| setting.split('=').next()).duplicates().next() {
+            return Err(InputError::new(format!("`{key}` is given twice")).help("keep one of the two"));
+        }
+        match (family, &files[..]) {
+            (None, []) => Err(InputError::new("name a family or a file").help(families_help())),
+            (None, [word, ..]) if is_bare_word(word) => Err(unknown_family(&word.to_string_lossy(), InputError::new)),
+            (Some(family), [word]) if is_bare_word(word) => {
+                let error = InputError::new(format!("there is no file called `{}`", word.display()));
+                Err(error.help(format!("a field is set as key=value: {} {}", family.name, family.example)))
+            }
+            _ => Ok(Self { family, files, settings }),
+        }
+    }
+
+    /// Reads the file, if one is named, and applies the settings to each instance in it.
+    pub fn load(&self) -> Result<Batch<Named>, InputError> {
+        let instances = match self.files[..] {
+            [] => Vec::from_iter(self.family.map(|family| Ok(Named { family, instance: Instance::default() }))),
+            [file] => read(self.family, file, &Source::open(file)?)?,
+            [_, extra, ..] => {
+                let error =
+                    InputError::new(format!("`{}` is a second file, or a field without its `=`", extra.display()));
+                return Err(error.help("name one file, and quote a value that has spaces: rule='A or B'"));
+            }
+        };
+        let instances = instances.into_iter().map(|named| named?.with_settings(&self.settings)).collect();
+        Ok(Batch { instances, inputs: self.files.iter().map(PathBuf::from).collect() })
+    }
+}
+
+impl Named {
+    /// Finds the family of a JSON instance. `given` is the one that the command line names, if any.
+    pub fn from_json(given: Option<&'static Entry>, mut instance: Instance) -> Result<Self, InputError> {
+        instance.remove("$schema");
+        let stated =
+            instance.remove("puzzle").map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned));
+        let at_name = |message: String| instance.places().error("puzzle", message);
+        let family = match (stated, given) {
+            (None, Some(given)) => given,
+            (None, None) => return Err(at_name("the instance has no \"puzzle\" field".into()).help(families_help())),
+            (Some(name), _) => puzzles::family(&name).ok_or_else(|| unknown_family(&name, at_name))?,
+        };
+        match given {
+            Some(given) if given.name != family.name => {
+                Err(at_name(format!("this is a {} instance, but the command says {}", family.name, given.name)))
+            }
+            _ => Ok(Self { family, instance }),
+        }
+    }
+
+    /// Reads back the JSON that [`Named::to_json`] left in a file.
+    pub fn stored(file: &Source, json: &str) -> Result<Self, InputError> {
+        let source = Source::new(format!("the instance in {}", file.name()), json);
+        Self::from_json(None, Instance::read_json(&source)?.pop().unwrap_or_default())
+    }
+
+    /// Applies each `key=value`. This opens no file, so the page may call it with any text.
+    pub fn with_settings(mut self, settings: &[&str]) -> Result<Self, InputError> {
+        settings.iter().try_for_each(|setting| self.family.apply(&mut self.instance, setting))?;
+        Ok(self)
+    }
+
+    /// The instance as a JSON file has it, which [`Named::from_json`] reads back.
+    pub fn to_json(&self) -> Json {
+        let family = ("puzzle".to_string(), self.family.name.into());
+        std::iter::once(family).chain(self.instance.fields().clone()).collect()
+    }
+}
+
+fn families_help() -> String {
+    format!("the families are {}", FAMILIES.iter().map(|family| family.name).join(", "))
+}
+
+fn unknown_family(name: &str, error: impl FnOnce(String) -> InputError) -> InputError {
+    let error = error(format!("there is no family or file called `{name}`")).help(families_help());
+    error.suggest(name, FAMILIES.iter().map(|family| family.name))
+}
+
+fn is_setting(word: &str) -> bool {
+    let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_');
+    word.split_once('=').is_some_and(|(key, _)| is_key(key)) && !Path::new(word).is_file()
+}
+
+/// Whether a word was more likely meant as a family than as a path.
+fn is_bare_word(word: &Path) -> bool {
+    word != Path::new("-") && word.extension().is_none() && word.components().count() == 1 && !word.exists()
+}
+
+/// The family that a file's ending stands for, however it is packed.
+pub(crate) fn family_of_file(path: &Path) -> Option<&'static Entry> {
+    let extension = without_packing(path).extension()?.to_str()?.to_lowercase();
+    FAMILIES.iter().find(|family| family.extensions.contains(&&*extension))
+}
+
+/// The instances in a file's text.
+pub(crate) fn read(
+    family: Option<&'static Entry>,
+    path: &Path,
+    source: &Source,
+) -> Result<Vec<Result<Named, InputError>>, InputError> {
+    let family = family.or_else(|| family_of_file(path));
+    let is_json = source.text().trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{')
+        || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let all: Vec<_> = match family {
+        _ if is_json => Instance::read_json(source)?.into_iter().map(|one| Named::from_json(family, one)).collect(),
+        Some(family) => {
+            (family.read_text)(source)?.into_iter().map(|instance| Ok(Named { family, instance })).collect()
+        }
+        None => {
+            let error = InputError::new(format!("{} is not JSON, so its family must be named", source.name()));
+            return Err(error.help(format!("put one before the file; {}", families_help())));
+        }
+    };
+    if all.is_empty() { Err(InputError::new(format!("{} holds no instance", source.name()))) } else { Ok(all) }
+}
