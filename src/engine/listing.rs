@@ -73,6 +73,7 @@ impl Engine {
 
     /// Counts the solutions.
     pub fn count(&self, puzzle: &dyn Puzzle, which: Solutions, control: &Control) -> Result<Counted, Failure> {
+        puzzle.countable()?;
         self.among_optima(puzzle, control, |puzzle| {
             Census::take(|census| {
                 self.by_methods(puzzle, Task::Count(which, census), control, |rivals| {

@@ -148,6 +148,11 @@ pub trait Puzzle: Send + Sync {
         Ok(model)
     }
 
+    /// Refuses a plain count of an instance that asks for something else, such as a weighted one.
+    fn countable(&self) -> Result<(), Failure> {
+        Ok(())
+    }
+
     /// The time limit when the user gives none.
     fn default_time_limit(&self) -> Option<Duration> {
         None

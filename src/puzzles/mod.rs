@@ -10,6 +10,7 @@ mod squares;
 #[cfg(test)]
 mod testing;
 
+pub(crate) use self::cnf::as_stored_cnf;
 use crate::puzzle::Entry;
 
 /// Every family, in the order that `gordian list` shows.

@@ -105,7 +105,11 @@ impl Named {
     /// Reads back the JSON that [`Named::to_json`] left in a file.
     pub fn stored(file: &Source, json: &str) -> Result<Self, InputError> {
         let source = Source::new(format!("the instance in {}", file.name()), json);
-        Self::from_json(None, Instance::read_json(&source)?.pop().unwrap_or_default())
+        let mut named = Self::from_json(None, Instance::read_json(&source)?.pop().unwrap_or_default())?;
+        if named.family.name == "cnf" {
+            puzzles::as_stored_cnf(&mut named.instance, file);
+        }
+        Ok(named)
     }
 
     /// Applies each `key=value`. This opens no file, so the page may call it with any text.
@@ -160,10 +164,27 @@ pub(crate) fn read(
         Some(family) => {
             (family.read_text)(source)?.into_iter().map(|instance| Ok(Named { family, instance })).collect()
         }
-        None => {
-            let error = InputError::new(format!("{} is not JSON, so its family must be named", source.name()));
-            return Err(error.help(format!("put one before the file; {}", families_help())));
-        }
+        None => return Err(unread(path, source)),
     };
     if all.is_empty() { Err(InputError::new(format!("{} holds no instance", source.name()))) } else { Ok(all) }
+}
+
+/// Why a file that is not JSON has no family: it may be of a known format that none reads.
+fn unread(path: &Path, source: &Source) -> InputError {
+    const ENDINGS: &[&str] =
+        &["col", "dzn", "eprime", "essence", "lp", "mps", "mzn", "qdimacs", "smt2", "tsp", "wbo", "xml"];
+    let first = source.text().lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('c'));
+    let header = first.and_then(|line| line.strip_prefix("p ")?.split_whitespace().next());
+    let header = header.filter(|format| !["cnf", "pcnf", "wcnf"].contains(format));
+    let ending = without_packing(path).extension().and_then(|ending| Some(ending.to_str()?.to_lowercase()));
+    let ending = ending.filter(|ending| ENDINGS.contains(&&**ending));
+    let endings = FAMILIES.iter().flat_map(|family| family.extensions).map(|ending| format!(".{ending}")).join(", ");
+    let formats = format!("the formats that are read are JSON and {endings}");
+    match header.map(|format| format!("DIMACS `p {format:.20}`")).or(ending.map(|ending| format!(".{ending}"))) {
+        Some(format) => {
+            InputError::new(format!("{} is in the {format} format, which is not read", source.name())).help(formats)
+        }
+        None => InputError::new(format!("the format of {} is not known, so its family must be named", source.name()))
+            .help(format!("{formats}; for other text, put a family before the file; {}", families_help())),
+    }
 }

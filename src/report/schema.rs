@@ -20,12 +20,13 @@ pub(crate) fn of_instances() -> Json {
         definitions.insert(family.name.into(), schema);
     }
     let by_family = FAMILIES.iter().map(|family| {
-        json!({"if": {"properties": {"puzzle": {"const": family.name}}}, "then": {"$ref": format!("urn:gordian:{}", family.name)}})
+        json!({"if": {"type": "object", "properties": {"puzzle": {"const": family.name}}}, "then": {"$ref": format!("urn:gordian:{}", family.name)}})
     });
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "A gordian instance",
-        "type": "object",
+        "title": "A gordian instance, or a list of them",
+        "type": ["object", "array"],
+        "items": {"type": "object", "$ref": "#"},
         "required": ["puzzle"],
         "properties": {"puzzle": {"enum": FAMILIES.iter().map(|family| family.name).collect::<Json>()}},
         "allOf": by_family.collect::<Json>(),

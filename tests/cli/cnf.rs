@@ -37,6 +37,25 @@ fn files_that_trip_other_solvers_come_out_right_on_every_back_end() {
 }
 
 #[test]
+fn a_file_that_lacks_clauses_is_read_only_on_request() {
+    let text = "p cnf 2 3\n1 2 0\n-1 0\n";
+    piped(text, &["count", "cnf", "-"]).refuses("cut short");
+    assert_eq!(piped(text, &["count", "cnf", "-", "strict=false"]).exits(0).stdout, "1\n");
+}
+
+#[test]
+fn a_weighted_file_is_solved_but_not_given_a_plain_count() {
+    for line in ["c p weight 1 0.5 0", "w 1 0.5", "c MUST MULTIPLY BY 8"] {
+        let text = format!("p cnf 2 1\n{line}\n1 2 0\n");
+        for backend in ["auto", "backtrack"] {
+            piped(&text, &["count", "cnf", "-", "--backend", backend]).refuses("weights=false");
+        }
+        assert_eq!(piped(&text, &["count", "cnf", "-", "weights=false"]).exits(0).stdout, "3\n");
+        piped(&text, &["solve", "cnf", "-"]).exits(0);
+    }
+}
+
+#[test]
 fn competition_output_has_its_own_exit_codes() {
     let solved = piped("p cnf 2 2\n1 0\n-2 0\n", &["solve", "cnf", "-", "--competition"]).exits(10);
     assert_eq!(solved.stdout, "s SATISFIABLE\nv 1 -2 0\n");
@@ -78,4 +97,26 @@ fn shards_of_a_count_merge() {
     let merged = gordian(&["merge", &shard("1/3"), &shard("2/3"), &shard("3/3"), "--json"]).exits(0);
     // The first two clauses leave 10 of 16 ways and the third 3 of 4. Three variables are free.
     assert_eq!(merged.summary()["count"], "240");
+}
+
+#[test]
+fn a_format_that_no_family_reads_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    gordian(&["solve", &file(&folder, "graph.txt", "c a path\np edge 3 2\ne 1 2\ne 2 3\n")]).refuses("`p edge` format");
+    gordian(&["solve", &file(&folder, "model.mzn", "var 1..3: x;")]).refuses("not read");
+}
+
+#[test]
+fn an_export_of_the_first_release_keeps_its_meaning() {
+    let export = r#"c gordian 0.1.0
+c instance {"puzzle":"cnf","text":"p cnf 2 2\nc ind 1 0\n1 2 0"}
+c variables 2
+c answer x1 in 0..1 as log 1..1
+c answer x2 in 0..1 as log 2..2
+"#;
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(
+        piped("SAT\n-1 2 0", &["decode", &file(&folder, "old.cnf", export)]).exits(0).stdout,
+        "-1 2 0\nsolved\n"
+    );
 }

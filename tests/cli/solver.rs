@@ -16,7 +16,9 @@ fn solve_with(script: &str, arguments: &str, options: &[&str]) -> Run {
 fn the_answer_comes_from_standard_output_or_the_named_file() {
     let printed = solve_with("grep -q '^p cnf' \"$1\" && echo 's SATISFIABLE\nv 2 8 9 15 0'; exit 10", "", &["--json"]);
     let filed = solve_with("echo chatter; echo 'SAT\n2 8 9 15 0' > \"$1\"", "{output} {input}", &["--json"]);
-    for run in [printed, filed] {
+    let as_clasp = solve_with("echo 'v 2 8 9 15 0\ns SATISFIABLE'; exit 30", "", &["--json"]);
+    let as_glucose = solve_with("echo '2 8 9 15 0' > \"$2\"; exit 10", "{input} {output}", &["--json"]);
+    for run in [printed, filed, as_clasp, as_glucose] {
         assert_eq!(run.exits(0).solutions(), [json!({"queens": [2, 4, 1, 3]})]);
     }
 }
@@ -43,10 +45,12 @@ fn each_way_to_fail_is_reported_as_that() {
         ("echo 's SATISFIABLE\nv 1 6 11 16 0'", 4, "wrong model"),
         ("echo s UNSATISFIABLE; exit 10", 4, "contradicts"),
         ("echo s UNKNOWN", 3, "gave up"),
+        ("echo s INDETERMINATE; exit 15", 3, "gave up"),
     ] {
         assert!(solve_with(script, "", &[]).exits(code).stderr.contains(words), "{script}");
     }
     gordian(&["solve", "queens", "size=4", "--solver", "./no-such-solver"]).refuses("could not be started");
+    gordian(&["solve", "queens", "size=4", "--solver", r"C:\tools\kissat.exe -q"]).refuses(r"`C:\tools\kissat.exe`");
     gordian(&["solve", "queens", "size=4", "--solver", "'open"]).refuses("never closed");
 }
 
@@ -81,6 +85,20 @@ fn the_solver_ends_with_us() {
         assert_eq!(run.wait().unwrap().code(), (signal == "-INT").then_some(130));
         eventually(|| has_ended(&pid).then_some(()));
     }
+}
+
+#[test]
+#[cfg(feature = "cadical")]
+fn the_environment_sets_no_option_of_cadical() {
+    let folder = tempfile::tempdir().unwrap();
+    let proof = |variables: &[(&str, &str)]| {
+        let path = file(&folder, "proof.drat", "");
+        let mut run =
+            crate::run::command(&["solve", "instances/cnf/pigeons.cnf", "--backend", "cadical", "--proof", &path]);
+        assert_eq!(run.envs(variables.iter().copied()).output().unwrap().status.code(), Some(1));
+        std::fs::read(path).unwrap()
+    };
+    assert_eq!(proof(&[("CADICAL_LRAT", "1"), ("CADICAL_FACTOR", "1")]), proof(&[]));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 """DIMACS files from SATLIB, packed files, and CaDiCaL's own verdicts."""
 
+import bz2
 import gzip
 import lzma
 import random
@@ -43,7 +44,7 @@ def test_solvers_that_do_not_learn_never_miscount(gordian, answers, backend):
     assert "uf20-01.cnf" in finished
 
 
-@pytest.mark.parametrize(("ending", "packer"), [("gz", gzip), ("xz", lzma)])
+@pytest.mark.parametrize(("ending", "packer"), [("gz", gzip), ("xz", lzma), ("bz2", bz2)])
 def test_packed_files_read_as_plain_ones(gordian, answers, tmp_path, ending, packer):
     path = tmp_path / f"formula.cnf.{ending}"
     for row in answers("dimacs"):

@@ -117,7 +117,8 @@ def test_breaking_symmetry_keeps_one_of_each_class(export):
 @pytest.mark.parametrize(("instance", "code"), [(i, 0) for i, _ in SOLVABLE] + [(i, 1) for i in IMPOSSIBLE], ids=label)
 def test_every_outside_solver_gives_the_verdict(gordian, export, instance, code):
     path = export(instance)
-    gordian("decode", path, stdin=run("cadical", path).stdout, code=code)
+    for solver in "cadical", "clasp", "cryptominisat5":
+        gordian("decode", path, stdin=run(solver, path).stdout, code=code)
     run("minisat", path, path.with_suffix(".result"))
     gordian("decode", path, stdin=path.with_suffix(".result").read_text(), code=code)
     with RC2(WCNF(from_file=str(export(instance, kind="wcnf")))) as solver:
@@ -171,10 +172,29 @@ def test_any_name_stays_a_name(gordian, export, names):
     assert decoded.solutions == [{"weights": dict(zip(names, [3, 1, 2]))}]
 
 
-@pytest.mark.parametrize("solver", ["cadical", "minisat {input} {output}"])
+@pytest.mark.parametrize("solver", ["cadical", "minisat {input} {output}", "clasp", "cryptominisat5"])
 def test_an_outside_solver_counts(gordian, solver):
     summary = gordian("count", "queens", "size=6", "--solver", solver, "--json", code=0).summary
     assert (summary["count"], summary["verified"]) == ("4", False)
+
+
+def test_cryptominisat_reads_a_long_projection_and_may_give_up(gordian, export):
+    path = export(["queens", "size=8"])
+    assert run("cryptominisat5", "--maxsol", 1000, path).stdout.count("s SATISFIABLE") == 92
+    gordian("solve", "squares", "size=15", "--solver", "cryptominisat5 --maxconfl 10", code=3)
+
+
+def test_no_column_is_named_like_a_keyword_or_a_number(export):
+    names = ["user", "cuts", "lazy", "constraints", "inflow", "Nancy", "eggs"]
+    path = export(["query", f"text=from hens, {', '.join(names)} in 0..9 maximize hens"], kind="lp")
+    assert set(glpsol(path)[1]) & {"hens", *names} == {"hens"}
+
+
+def test_the_stored_exports_decode(gordian, shared):
+    replies = sorted(shared.glob("cases/stored/*/*.reply"))
+    assert replies
+    for reply in replies:
+        gordian("decode", reply.with_suffix(".cnf"), stdin=reply.read_text(), code=0)
 
 
 @pytest.mark.parametrize("backend", ["cadical", "varisat"])

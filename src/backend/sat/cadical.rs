@@ -8,7 +8,7 @@ use cadical_sys::{CaDiCal, Status, Terminator};
 use super::drat::Drat;
 use super::solver::{Calls, Solver, Verdict};
 use crate::encode::{Assignment, Bit, Halt};
-use crate::search::Control;
+use crate::search::{Control, Failure};
 
 /// CaDiCaL takes seeds up to this.
 const SEEDS: u64 = 2_000_000_000;
@@ -52,6 +52,17 @@ impl Cadical {
 
     fn effort_left(&self) -> Option<u64> {
         self.control.effort().map(|effort| effort.saturating_sub(self.conflicts().unwrap_or(0)))
+    }
+}
+
+/// CaDiCaL reads them and cannot be told not to. The program clears them as it starts, which a library may not do.
+pub(super) fn refuse_options_in_environment() -> Result<(), Failure> {
+    let sets_option = |name: &String| {
+        name.strip_prefix("CADICAL_").is_some_and(|name| CaDiCal::is_valid_option(&name.to_lowercase()))
+    };
+    match std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).find(sets_option) {
+        Some(name) => Err(Failure::Refused(format!("{name} would change how CaDiCaL works; unset it"))),
+        None => Ok(()),
     }
 }
 

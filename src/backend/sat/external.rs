@@ -31,7 +31,15 @@ impl FromStr for SolverCommand {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut words = shlex::split(text).ok_or("the command has a quote that is never closed")?.into_iter();
+        // A backslash in a Windows path escapes nothing. No argument has a NUL, so that stands in for it meanwhile.
+        let mut kept = text.to_owned();
+        for (at, _) in text.match_indices('\\').filter(|&(at, _)| !text[..at].ends_with('\\') || cfg!(windows)) {
+            if cfg!(windows) || text[at + 1..].starts_with(char::is_alphanumeric) {
+                kept.replace_range(at..=at, "\0");
+            }
+        }
+        let words = shlex::split(&kept).ok_or("the command has a quote that is never closed")?;
+        let mut words = words.into_iter().map(|word| word.replace('\0', "\\"));
         let program = words.next().ok_or("name a program, as in 'minisat {input} {output}'")?;
         Ok(Self { program, arguments: words.collect() })
     }
@@ -103,11 +111,13 @@ impl External {
         let read = |path: &Path| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
         let reply = Reply::parse(&read(if self.command.names("{output}") { &output } else { &stdout }), self.variables);
         let fault = match (reply, status.code()) {
-            (Ok(Reply::Unsatisfiable), Some(10)) | (Ok(Reply::Satisfiable(_)), Some(20)) => {
+            (Ok(Reply::Unsatisfiable), Some(10 | 30)) | (Ok(Reply::Satisfiable(_)), Some(20)) => {
                 format!("gave a verdict that its {status} contradicts")
             }
-            (Ok(reply), Some(0 | 10 | 20)) => return Ok(reply),
-            (Err(fault), Some(0 | 10 | 20)) => fault,
+            // Solvers differ in their other codes: clasp's are sums such as 30, and CryptoMiniSat gives up with 15.
+            (Ok(reply @ Reply::Unsatisfiable), Some(0 | 20))
+            | (Ok(reply @ (Reply::Satisfiable(_) | Reply::Unknown)), Some(_)) => return Ok(reply),
+            (Err(fault), Some(0 | 10 | 20 | 30)) => fault,
             _ => format!("crashed ({status})"),
         };
         let complaints = read(&stderr);

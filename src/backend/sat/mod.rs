@@ -51,7 +51,10 @@ impl SatSolver {
         let refuse = |reason: &str| Err(Failure::Refused(reason.into()).into());
         match self {
             #[cfg(feature = "cadical")]
-            Self::Cadical => Ok(Box::new(cadical::Cadical::new(calls, few_restarts, control))),
+            Self::Cadical => {
+                cadical::refuse_options_in_environment()?;
+                Ok(Box::new(cadical::Cadical::new(calls, few_restarts, control)))
+            }
             #[cfg(not(feature = "cadical"))]
             Self::Cadical => refuse("this build has no CaDiCaL; use varisat, or build with the `cadical` feature"),
             Self::Varisat => Ok(Box::new(varisat::Varisat::new(calls, control))),

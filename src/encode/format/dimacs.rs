@@ -11,8 +11,6 @@ use crate::encode::{Cnf, Encoder, Encoding, Halt, Size, Wide};
 use crate::model::Sense;
 use crate::search::{Control, Stat};
 
-const SHOWN_PER_LINE: usize = 20;
-
 /// An objective's cost, as a constant plus terms.
 type Cost = (Sense, Wide, Vec<Term>);
 
@@ -33,18 +31,11 @@ pub(super) fn write(export: &Export, encoding: Encoding, out: &mut dyn Write, co
     }
     Key::write(size.variables, export.answer_names().map(|(var, name)| (name, measured.layout(var))), out)?;
     if !is_weighted {
-        writeln!(out, "p cnf {} {}", size.variables, size.clauses)?;
+        writeln!(out, "c t pmc\np cnf {} {}", size.variables, size.clauses)?;
     }
-    let mut shown = export.model.answer_vars().iter().flat_map(|&var| measured.layout(var).block.bits()).peekable();
-    // Even an answer with no variables gets a line, or it would mean that all of them are shown.
-    loop {
-        let line = shown.by_ref().take(SHOWN_PER_LINE).map(|bit| bit.dimacs()).chain([0]);
-        writeln!(out, "c p show {}", line.format(" "))?;
-        if shown.peek().is_none() {
-            break;
-        }
-    }
-    drop(shown);
+    // Some counters take only one such line. An answer with no variables gets it too, or all would be shown.
+    let shown = export.model.answer_vars().iter().flat_map(|&var| measured.layout(var).block.bits());
+    writeln!(out, "c p show {}", shown.map(|bit| bit.dimacs()).chain([0]).format(" "))?;
     drop(measured);
 
     let mut writer = ClauseWriter::new(out, if is_weighted { "h " } else { "" });

@@ -1,4 +1,4 @@
-//! CPLEX LP, in the part of it that GLPK and CBC both read.
+//! CPLEX LP, in the part of it that GLPK, CBC, SCIP and HiGHS all read.
 //!
 //! An answer variable keeps its name where that is legal. Every other name starts with `_`. The column `_one` is
 //! fixed at 1, and stands in where the format has no room for a constant.
@@ -23,8 +23,13 @@ const TERMS_PER_LINE: usize = 8;
 const LONGEST_NAME: usize = 30;
 /// CBC fails on a long line, even in a comment.
 const LONGEST_COMMENT: usize = 200;
-const KEYWORDS: &str = "bin binaries binary bound bounds free gen general generals inf infinity int integer integers max \
-    maximise maximize maximum min minimise minimize minimum nan s semi semis sos st subject such that to";
+/// Words that start a section, or are part of one's name, in some solver's dialect.
+const KEYWORDS: &str = "bin binaries binary bound bounds constraint constraints continuous cut cuts declarations delayed \
+    free gen genconstr genconstrs general generals gens int integer integers ints lazy max maximise maximize maximum min \
+    minimise minimize minimum model multi obj objective objectives partial pwl pwlobj s s1 s2 sc scenario sec semi \
+    semicontinuous semis si sin sos sos1 sos2 st subj subject subjectto such suchthat that to user";
+/// A name that starts with one of these could be read as a number, or as the exponent of its coefficient.
+const NUMBER_STARTS: [&str; 3] = ["e", "inf", "nan"];
 
 pub(super) fn write(export: &Export, out: &mut dyn Write, control: &Control) -> Result<(), Halt> {
     let program = measure(export, control)?;
@@ -79,9 +84,9 @@ impl Names {
         let names = export.answer_names().map(|(var, name)| {
             let mut words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
             let plain = format!("{:.LONGEST_NAME$}", words.join("_"));
-            // After a coefficient, `e` could be read as an exponent.
-            let starts_well = plain.starts_with(|c: char| c.is_ascii_alphabetic() && !matches!(c, 'e' | 'E'));
-            let is_legal = starts_well && taken.insert(plain.to_lowercase());
+            let lower = plain.to_lowercase();
+            let is_number = NUMBER_STARTS.iter().any(|start| lower.starts_with(start));
+            let is_legal = lower.starts_with(char::is_alphabetic) && !is_number && taken.insert(lower);
             (var.index(), if is_legal { plain } else { format!("_{}_{plain}", var.index() + 1) })
         });
         Self(names.collect())

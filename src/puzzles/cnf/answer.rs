@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::formula::{Assignment, Formula, Literal, literal_of, variable_of};
+use crate::puzzle::tokens::Tokens;
 use crate::puzzle::{Claim, InputError};
 use crate::search::Value;
 
@@ -23,8 +24,7 @@ pub(super) fn read(formula: &Formula, claim: &Claim) -> Result<Assignment, Input
         return Ok(values);
     }
     let lines = source.text().lines().filter(|line| !line.trim_start().starts_with(['c', 'C']));
-    let words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;()[]{}".contains(c)));
-    for word in words {
+    for word in lines.flat_map(Tokens::words) {
         let is = |keywords: &[&str]| keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword));
         match word.parse() {
             Ok(literal) => assign(&mut values, literal).map_err(|message| source.error_on(word, message))?,

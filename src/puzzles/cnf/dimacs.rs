@@ -1,4 +1,4 @@
-//! Reading DIMACS text as it is found in the wild. The clauses count for more than the header.
+//! Reading DIMACS text as it is found in the wild. No clause is dropped, and a file that lacks some is refused.
 
 use super::formula::{Formula, Literal};
 use crate::puzzle::{InputError, Source};
@@ -7,21 +7,29 @@ use crate::puzzle::{InputError, Source};
 const MAX_VARIABLES: usize = 20_000_000;
 
 const HEADER_HELP: &str = "write `p cnf VARIABLES CLAUSES`, as in `p cnf 3 2`";
+const STRICT_HELP: &str = "if the file is whole, add strict=false";
 
-/// The formula, and warnings about whatever was odd in its text.
-pub(super) fn read(source: &Source) -> Result<(Formula, Vec<String>), InputError> {
-    let mut reader = Reader { source, formula: Formula::default(), header: None, shown: None, warnings: Vec::new() };
+/// What a file says besides its formula.
+#[derive(Debug, Default)]
+pub(super) struct Remarks {
+    /// Whatever was odd in the text.
+    pub warnings: Vec<String>,
+    /// The first line that gives a weight or a multiplier, and so asks for more than a plain count.
+    pub weighted_by: Option<String>,
+}
+
+/// Reads a formula. A strict reading refuses one that seems to be cut short.
+pub(super) fn read(source: &Source, strict: bool) -> Result<(Formula, Remarks), InputError> {
+    let (formula, remarks) = Default::default();
+    let mut reader = Reader { source, strict, formula, header: None, shown: None, remarks };
     let mut at = 0;
     loop {
         at = reader.read_plain_literals(at);
         let rest = source.text()[at..].trim_start();
         let read = match rest.as_bytes().first() {
             None => break,
-            Some(b'%') => {
-                reader.read_trailer(rest);
-                break;
-            }
-            Some(b'c' | b'C') => reader.read_comment(first_line(rest))?,
+            Some(b'%') => reader.read_trailer(rest)?,
+            Some(b'c' | b'C' | b'v' | b'w') => reader.read_remark(first_line(rest))?,
             Some(b'p' | b'P') => reader.read_header(first_line(rest))?,
             Some(_) => reader.read_literal(rest.split(char::is_whitespace).next().unwrap_or(rest))?,
         };
@@ -38,15 +46,19 @@ fn first_line(text: &str) -> &str {
 struct Header {
     variables: usize,
     clauses: usize,
+    /// The third number of a projected formula's header.
+    shown: Option<usize>,
+    is_projected: bool,
 }
 
 /// The methods that take a slice of the text return the part of it that they read.
 struct Reader<'a> {
     source: &'a Source,
+    strict: bool,
     formula: Formula,
     header: Option<Header>,
     shown: Option<Vec<u32>>,
-    warnings: Vec<String>,
+    remarks: Remarks,
 }
 
 impl<'a> Reader<'a> {
@@ -108,35 +120,46 @@ impl<'a> Reader<'a> {
         let error = |part, message| self.source.error_on(part, message).help(HEADER_HELP);
         let mut words = line.split_whitespace();
         let [p, format, variables, clauses] = std::array::from_fn(|_| words.next().unwrap_or(&line[line.len()..]));
-        if !p.eq_ignore_ascii_case("p") || !format.eq_ignore_ascii_case("cnf") {
+        let is_projected = format.eq_ignore_ascii_case("pcnf");
+        if !p.eq_ignore_ascii_case("p") || !(is_projected || format.eq_ignore_ascii_case("cnf")) {
             return Err(error(line, "this is not the header of a CNF formula"));
         }
         if self.header.is_some() {
             return Err(self.source.error_on(line, "this is a second header").help("keep one formula in a file"));
         }
-        let header = Header {
+        let mut header = Header {
             variables: self.variable(variables)?.ok_or_else(|| error(variables, "expected the number of variables"))?,
             clauses: whole_number(clauses).ok_or_else(|| error(clauses, "expected the number of clauses"))?,
+            shown: None,
+            is_projected,
         };
-        // Whole clauses may share the line, but some dialects put a third count here, which is no literal.
+        // Whole clauses may share the line, and so may the number of shown variables, which is no literal.
         let extra: Vec<_> = words.take_while(|word| !word.starts_with(['c', 'C'])).collect();
-        if extra.last().is_some_and(|&last| last != "0") {
-            return Err(error(extra[0], "a header has just two numbers, and clauses on its line end with 0"));
-        }
-        if extra == ["0"] && header.clauses != 1 {
-            return Err(error(extra[0], "a header does not end with 0, which would be an empty clause"));
-        }
+        let last = match extra[..] {
+            ["0"] if !is_projected && header.clauses != 1 => {
+                return Err(error(extra[0], "a header does not end with 0, which would be an empty clause"));
+            }
+            [third] if is_projected || third != "0" => {
+                header.shown = Some(whole_number(third).ok_or_else(|| error(third, "expected a number of variables"))?);
+                third
+            }
+            [] | [.., "0"] => clauses,
+            [first, ..] => return Err(error(first, "clauses on the header's line end with 0")),
+        };
         self.header = Some(header);
-        Ok(clauses)
+        Ok(last)
     }
 
-    fn read_comment(&mut self, line: &'a str) -> Result<&'a str, InputError> {
-        let after = |keywords: &[&str]| {
+    /// Reads a comment, or a line of the model counters' dialects.
+    fn read_remark(&mut self, line: &'a str) -> Result<&'a str, InputError> {
+        let after = |keywords: &str| {
             let mut words = line.split_whitespace();
-            let matches = |keyword: &&str| words.next().is_some_and(|word| word.eq_ignore_ascii_case(keyword));
-            keywords.iter().all(matches).then_some(words)
+            let matches = |keyword: &str| words.next().is_some_and(|word| word.eq_ignore_ascii_case(keyword));
+            keywords.split(' ').all(matches).then_some(words)
         };
-        if let Some(words) = after(&["c", "p", "show"]) {
+        let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        let numbers_after = |keywords| after(keywords).filter(|words| words.clone().next().is_some_and(is_number));
+        if let Some(words) = after("c p show").or_else(|| numbers_after("c ind")).or_else(|| after("vp")) {
             let mut shown = self.shown.take().unwrap_or_default();
             for word in words {
                 let variable = self.variable(word)?.ok_or_else(|| {
@@ -146,31 +169,48 @@ impl<'a> Reader<'a> {
                 shown.extend((variable as u32).checked_sub(1));
             }
             self.shown = Some(shown);
-        } else if after(&["c", "ind"]).is_some() {
-            self.warn("`c ind` lines are only comments; to project onto their variables, write `c p show`".into());
-        } else if after(&["c", "p", "weight"]).is_some() {
-            self.warn("`c p weight` lines are only comments, so every solution counts as one".into());
+        } else if ["c p weight", "c weights", "c w", "w"].into_iter().any(|start| numbers_after(start).is_some())
+            || after("c must multiply by").is_some_and(|factor| factor.ne(["1"]))
+        {
+            self.remarks.weighted_by.get_or_insert_with(|| format!("{:.40}", line.trim_end()));
+        } else if !line.starts_with(['c', 'C']) {
+            return self.read_literal(line.split(char::is_whitespace).next().unwrap_or(line));
         }
         Ok(line)
     }
 
     /// SATLIB's files end with `%` and `0`.
-    fn read_trailer(&mut self, trailer: &str) {
+    fn read_trailer(&self, trailer: &'a str) -> Result<&'a str, InputError> {
         let lines = trailer.lines().skip(1).filter(|line| !line.trim_start().starts_with(['c', 'C', '%']));
-        if lines.flat_map(str::split_whitespace).any(|word| word != "0") {
-            self.warn("a `%` line ends the formula, so the text after it was not read".into());
+        let data = lines.flat_map(str::split_whitespace).enumerate().find(|&word| word != (0, "0"));
+        let remark = trailer
+            .lines()
+            .skip(1)
+            .find(|line| ["c p ", "c ind ", "c MUST"].iter().any(|start| line.starts_with(start)));
+        match data.map(|(_, word)| word).or(remark) {
+            Some(unread) => Err(self
+                .source
+                .error_on(unread, "this comes after a `%` line, which ends the formula")
+                .help("start a remark with `c`")),
+            None => Ok(trailer),
         }
     }
 
-    fn warn(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+    /// A strict reading refuses what another only warns of.
+    fn cut_short(&mut self, sign: String) -> Result<(), InputError> {
+        if self.strict {
+            let end = self.source.text().len();
+            return Err(self.source.error(end..end, format!("the formula is cut short: {sign}")).help(STRICT_HELP));
         }
+        self.remarks.warnings.push(format!("{sign}, so the file may be cut short"));
+        Ok(())
     }
 
-    fn finish(mut self) -> Result<(Formula, Vec<String>), InputError> {
+    fn finish(mut self) -> Result<(Formula, Remarks), InputError> {
         self.close_last_clause()?;
         let clauses = self.formula.ends.len();
+        self.shown.iter_mut().for_each(|shown| shown.sort_unstable());
+        self.shown.iter_mut().for_each(Vec::dedup);
         let in_clauses = self.formula.literals.iter().map(|literal| literal.unsigned_abs()).max().unwrap_or(0);
         let in_shown = self.shown.iter().flatten().map(|variable| variable + 1).max().unwrap_or(0);
         let used = in_clauses.max(in_shown) as usize;
@@ -178,41 +218,51 @@ impl<'a> Reader<'a> {
             None if clauses == 0 => {
                 return Err(InputError::new(format!("{} holds no formula", self.source.name())).help(HEADER_HELP));
             }
-            None => self.warn(format!("there is no header, so `p cnf {used} {clauses}` was assumed")),
-            Some(header) => self.compare(header, used, clauses),
+            None => self.remarks.warnings.push(format!("there is no header, so `p cnf {used} {clauses}` was assumed")),
+            Some(header) => self.compare(header, used, clauses)?,
         }
         let variables = used.max(self.header.map_or(0, |header| header.variables));
-        let mut shown = self.shown.unwrap_or_else(|| (0..variables as u32).collect());
-        shown.sort_unstable();
-        shown.dedup();
-        Ok((Formula { variables, shown, ..self.formula }, self.warnings))
+        let shown = self.shown.unwrap_or_else(|| (0..variables as u32).collect());
+        Ok((Formula { variables, shown, ..self.formula }, self.remarks))
     }
 
+    /// The last 0 may be left out. A file that was cut in its last clause lacks the line break too.
     fn close_last_clause(&mut self) -> Result<(), InputError> {
-        let closed = self.formula.ends.len();
         if self.formula.ends.last().map_or(0, |&end| end as usize) == self.formula.literals.len() {
             return Ok(());
         }
-        if let Some(Header { clauses, .. }) = self.header.filter(|header| header.clauses > closed + 1) {
-            let end = self.source.text().len();
-            let message = format!("the formula is cut short in clause {} of {clauses}", closed + 1);
-            return Err(self.source.error(end..end, message).help("each clause ends with 0"));
-        }
         self.push(0);
-        self.warn("the last clause does not end with 0, so the file may be cut short".into());
+        let sign = "the last clause does not end with 0".into();
+        if !self.source.text().trim_end_matches([' ', '\t']).ends_with('\n') {
+            return self.cut_short(sign);
+        }
+        self.remarks.warnings.push(sign);
         Ok(())
     }
 
-    fn compare(&mut self, header: Header, used: usize, clauses: usize) {
-        if used > header.variables {
-            let declared = header.variables;
-            self.warn(format!("the header's variables end at {declared}, but {used} is used, so there are {used}"));
+    fn compare(&mut self, header: Header, used: usize, clauses: usize) -> Result<(), InputError> {
+        let Header { variables, clauses: declared, shown, is_projected } = header;
+        if used > variables {
+            let warning = format!("the header's variables end at {variables}, but {used} is used, so there are {used}");
+            self.remarks.warnings.push(warning);
         }
-        if clauses != header.clauses {
-            let outcome = if clauses > header.clauses { "all were read" } else { "it may be cut short" };
-            let declared = header.clauses;
-            self.warn(format!("the header's clause count is {declared}, but the file has {clauses}; {outcome}"));
+        let counts = format!("the header's clause count is {declared}, but the file has {clauses}");
+        if clauses < declared {
+            self.cut_short(counts)?;
+        } else if clauses > declared {
+            self.remarks.warnings.push(format!("{counts}; all were read"));
         }
+        if is_projected && shown != Some(variables) {
+            self.shown.get_or_insert_default();
+        }
+        match (shown, self.shown.as_ref().map(Vec::len)) {
+            (Some(declared), Some(listed)) if listed < declared => {
+                self.cut_short(format!("the header shows {declared} variables, but the file lists {listed}"))?;
+            }
+            (Some(_), None) => self.remarks.warnings.push("no line lists variables to show, so all are shown".into()),
+            _ => {}
+        }
+        Ok(())
     }
 }
 

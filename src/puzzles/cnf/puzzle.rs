@@ -2,6 +2,7 @@
 
 use std::sync::{LazyLock, Mutex};
 
+use super::dimacs::Remarks;
 use super::formula::{Assignment, Formula, variable_of};
 use super::glance::Completion;
 use super::witness::{complete, no_clause_is_false};
@@ -15,7 +16,7 @@ const MISSING: Value = -1;
 
 pub(super) struct Cnf {
     formula: Formula,
-    warnings: Vec<String>,
+    remarks: Remarks,
     /// The last whole solution seen. Its hidden values often suit the next answer, and save a search.
     witness: Mutex<Option<Assignment>>,
     /// For the searches of [`Puzzle::check`], which has no control of its own.
@@ -23,8 +24,8 @@ pub(super) struct Cnf {
 }
 
 impl Cnf {
-    pub fn new(formula: Formula, warnings: Vec<String>) -> Self {
-        Self { formula, warnings, witness: Mutex::default(), unlimited: LazyLock::new(Control::default) }
+    pub fn new(formula: Formula, remarks: Remarks) -> Self {
+        Self { formula, remarks, witness: Mutex::default(), unlimited: LazyLock::new(Control::default) }
     }
 
     fn project(&self, values: &Assignment) -> Vec<Value> {
@@ -96,7 +97,11 @@ impl Puzzle for Cnf {
 
     /// Values given for hidden variables are part of the claim, so a solver's whole model needs no search.
     fn judge(&self, claim: &Claim, control: &Control) -> Result<Judgement, InputError> {
-        let values = answer::read(&self.formula, claim)?;
+        let mut values = answer::read(&self.formula, claim)?;
+        // A solver may leave out the variables that make no difference.
+        if self.formula.clauses().all(|clause| values.satisfies(clause)) {
+            values = values.filled_with(false);
+        }
         Ok(Judgement { answer: self.project(&values), verdict: self.verdict(&values, control) })
     }
 
@@ -120,7 +125,7 @@ impl Puzzle for Cnf {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.warnings.clone()
+        self.remarks.warnings.clone()
     }
 
     fn details(&self) -> Vec<String> {
@@ -131,6 +136,12 @@ impl Puzzle for Cnf {
 
     fn position_name(&self, position: usize) -> String {
         format!("variable {}", self.formula.shown[position] + 1)
+    }
+
+    fn countable(&self) -> Result<(), Failure> {
+        let Some(line) = &self.remarks.weighted_by else { return Ok(()) };
+        let asked = format!("`{line}` asks for a count with weights, which gordian does not make");
+        Err(Failure::Refused(format!("{asked}; add weights=false to count each solution as 1")))
     }
 
     fn methods(&self) -> Methods<'_> {

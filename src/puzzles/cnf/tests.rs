@@ -40,13 +40,14 @@ fn odd_files_count_right_on_every_back_end() {
         ("p cnf 3 2  1 -2 0  2 3 0", 4, None),
         ("p cnf 2 2 / 1 1 -1 0 / 2 2 0", 2, None),
         ("p cnf 1 1 / 1 3 0", 6, Some("3 is used")),
-        ("p cnf 2 3 / 1 2 0", 3, Some("may be cut short")),
-        ("p cnf 2 2 / 1 0 / -1 2", 1, Some("does not end with 0")),
+        ("p cnf 2 2 / 1 0 / -1 2 / ", 1, Some("does not end with 0")),
         ("1 2 0 / -1 0", 1, Some("`p cnf 2 2` was assumed")),
-        ("p cnf 1 1 / 1 0 / % / -1 0", 1, Some("was not read")),
         ("c p show 3 0 / p cnf 3 1 / 1 2 3 0 / c p show 1 3 0", 4, None),
         ("p cnf 2 1 / c p show 0 / 1 2 0", 1, None),
-        ("p cnf 2 1 / c ind 1 0 / 1 2 0", 3, Some("write `c p show`")),
+        ("p cnf 3 1 / c ind 1 0 / 1 2 3 0", 2, None),
+        ("p cnf 2 1 / c ind is short for independent / 1 2 0", 3, None),
+        ("p pcnf 3 1 2 / 1 2 3 0 / vp 1 2 0", 4, None),
+        ("p cnf 3 1 1 / c p show 3 0 / 1 2 3 0", 2, None),
     ];
     for (text, count, warning) in cases {
         let puzzle = read(text).unwrap();
@@ -67,11 +68,17 @@ fn bad_files_are_refused_with_the_cause() {
         ("p cnf 2000000000 1", "limit of 20000000 variables"),
         ("p cnf 1 1 / -99999999999999999999999 0", "limit of 20000000 variables"),
         ("p cnf 1 1 / 20000001 0 / c padding", "limit of 20000000 variables"),
-        ("p cnf 3 3 / 1 0 / 2 -3", "cut short in clause 2 of 3"),
+        ("p cnf 3 3 / 1 0 / 2 -3", "cut short"),
+        ("p cnf 2 3 / 1 2 0 / -1 0", "strict=false"),
+        ("p cnf 12 1 / 2 1", "cut short"),
+        ("p pcnf 3 1 2 / 1 2 3 0", "cut short"),
+        ("p cnf 1 2 / 1 0 / % a remark / -1 0", "after a `%` line"),
+        ("p cnf 1 1 / 1 0 / % / 0 / 0", "after a `%` line"),
+        ("p cnf 1 1 / very 1 0", "not a literal"),
         ("p wcnf 1 1 9 / 9 1 0", "not the header"),
         ("p cnf 3", "number of clauses"),
         ("p cnf -3 1", "number of variables"),
-        ("p cnf 3 1 2 / 1 0", "just two numbers"),
+        ("p cnf 3 1 2 2 / 1 0", "end with 0"),
         ("p cnf 3 2 0 / 1 0 / 2 0", "empty clause"),
         ("p cnf 1 1 / 1 0 / p cnf 1 1", "second header"),
         ("p cnf 2 1 / 1 -0 2 0 / c padding", "not a literal"),
@@ -104,7 +111,7 @@ fn every_method_agrees_with_a_truth_table() {
         let rows = (0..1 << variables).filter(|&row| clauses.iter().all(|clause| clause.iter().any(|l| holds(row, l))));
         let expected: BTreeSet<_> = rows.map(project).collect();
 
-        let (formula, _) = dimacs::read(&Source::new("random", &*text)).unwrap();
+        let (formula, _) = dimacs::read(&Source::new("random", &*text), true).unwrap();
         assert_eq!(count::count(&formula, &Control::default()), Some(expected.len().into()), "{text}");
         let puzzle = read(&text).unwrap();
         for answer in (0..10).map(|_| project(random.i64(0..1 << variables))) {
@@ -145,7 +152,8 @@ fn answers_are_judged_in_the_forms_that_solvers_write() {
         assert_eq!(fault(formula, answer), None, "{answer}");
     }
     assert_eq!(fault(formula, "1 -2 -3").unwrap(), "clause 2 is false: 2 3 0");
-    assert_eq!(fault(formula, "1 2").unwrap(), "variable 3 has no value");
+    assert_eq!(fault(formula, "1 -2").unwrap(), "variable 3 has no value");
+    assert_eq!(fault("p cnf 3 1 / 1 2 0", "SAT\n1 -2 0"), None);
     for answer in ["1 -1 2 3", "1 2 3 4", "s UNSATISFIABLE", "1 two 3", "-9223372036854775808"] {
         assert!(read(formula).unwrap().read_answer(&Claim::new(Source::new("answer", answer))).is_err(), "{answer}");
     }
