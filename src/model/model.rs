@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::variable::Mark;
 use super::{AllDifferent, AtMostOne, Constraint, Domain, Expr, IntVar, Invalid, Linear, Lit};
-use super::{MAX_MAGNITUDE, Sense, Shifted, Value, eq, ge, le};
+use super::{MAX_MAGNITUDE, Sense, Shifted, Unit, Value, eq, ge, le};
 use crate::search::Failure;
 
 /// What a variable has to do with the answer.
@@ -88,6 +88,16 @@ impl Model {
         self.var(Role::Derived, domain)
     }
 
+    /// A variable with one value, for a constraint that takes only variables.
+    pub fn constant(&mut self, value: Value) -> IntVar {
+        self.derived(value..=value)
+    }
+
+    /// A literal that is always true, or always false.
+    pub fn truth(&mut self, holds: bool) -> Lit {
+        self.constant(holds.into()).is(1)
+    }
+
     /// A variable that equals `sum`.
     pub fn define(&mut self, sum: impl Into<Expr>) -> IntVar {
         let sum = sum.into().simplified();
@@ -122,7 +132,7 @@ impl Model {
     }
 
     /// The role of a variable that is a function of `inputs`.
-    fn role_over(&self, inputs: impl IntoIterator<Item = IntVar>) -> Role {
+    pub(super) fn role_over(&self, inputs: impl IntoIterator<Item = IntVar>) -> Role {
         if inputs.into_iter().any(|var| self.roles.get(var.index()) == Some(&Role::Hidden)) {
             Role::Hidden
         } else {
@@ -270,8 +280,7 @@ impl Model {
     fn examine(&self) -> Result<(), Invalid> {
         self.domains.iter().flat_map(|domain| [domain.min(), domain.max()]).try_for_each(Invalid::unless_small)?;
         for constraint in &self.constraints {
-            Invalid::Foreign.unless(constraint.vars().into_iter().all(|var| self.owns(var)))?;
-            constraint.unit().validate(self)?;
+            self.examine_unit(constraint.unit())?;
         }
         let Some(Objective { sum, .. }) = &self.objective else { return Ok(()) };
         Invalid::Foreign.unless(sum.terms().iter().all(|&(_, var)| self.owns(var)))?;
@@ -279,7 +288,15 @@ impl Model {
         Invalid::Overflow.unless(self.bounds(sum).is_some())
     }
 
-    fn owns(&self, var: IntVar) -> bool {
+    pub(super) fn examine_unit(&self, unit: &dyn Unit) -> Result<(), Invalid> {
+        for var in unit.vars() {
+            Invalid::Foreign.unless(self.owns(var))?;
+            [self.domain(var).min(), self.domain(var).max()].into_iter().try_for_each(Invalid::unless_small)?;
+        }
+        unit.validate(self)
+    }
+
+    pub(super) fn owns(&self, var: IntVar) -> bool {
         var.index() < self.domains.len() && var.may_belong_to(self.mark)
     }
 

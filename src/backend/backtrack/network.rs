@@ -9,7 +9,7 @@ use super::lists::Lists;
 use super::presolve::{Presolved, presolve};
 use super::propagators::{
     AllDifferent, AllDifferentWord, Apart, AtMostOne, Ceiling, DistinctSums, Element, LinearBounds, NotEqual, Ordered,
-    Pigeonhole, Product, Propagator, Regin, SmallTable, Sum, Table,
+    Pigeonhole, Product, Propagator, Regin, SmallTable, Sum, Table, WhenFixed,
 };
 use super::queue::{Listeners, Rank};
 use super::store::{Narrowed, Store};
@@ -135,6 +135,15 @@ impl Builder {
                 self.add(Element { index, options: options.clone(), result });
             }
             Constraint::Product(model::Product { left, right, result }) => self.add(Product { left, right, result }),
+            Constraint::Automaton(_)
+            | Constraint::Circuit(_)
+            | Constraint::Connected(_)
+            | Constraint::Cumulative(_)
+            | Constraint::Disjunctive(_)
+            | Constraint::Extremum(_)
+            | Constraint::Loop(_)
+            | Constraint::NoOverlap(_)
+            | Constraint::Regions(_) => self.add(WhenFixed(constraint.clone())),
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Every back end and encoding against brute force, and the promises that all back ends make.
 
+mod globals;
+
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Mutex;

@@ -2,9 +2,18 @@
 
 pub(crate) mod all_different;
 pub(crate) mod at_most_one;
+pub(crate) mod automaton;
+pub(crate) mod circuit;
+pub(crate) mod connected;
+pub(crate) mod cumulative;
+pub(crate) mod disjunctive;
 pub(crate) mod element;
+pub(crate) mod extremum;
 pub(crate) mod linear;
+pub(crate) mod no_overlap;
 pub(crate) mod product;
+pub(crate) mod regions;
+pub(crate) mod single_loop;
 pub(crate) mod table;
 
 use super::{IntVar, Unit, Value};
@@ -46,9 +55,18 @@ macro_rules! constraints {
 constraints! {
     all_different::AllDifferent,
     at_most_one::AtMostOne,
+    automaton::Automaton,
+    circuit::Circuit,
+    connected::Connected,
+    cumulative::Cumulative,
+    disjunctive::Disjunctive,
     element::Element,
+    extremum::Extremum,
     linear::Linear,
+    no_overlap::NoOverlap,
     product::Product,
+    regions::Regions,
+    single_loop::Loop,
     table::Table,
 }
 

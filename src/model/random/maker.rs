@@ -92,7 +92,7 @@ impl Maker {
                 let kind = self.below(Constraint::KINDS + 4);
                 for _ in 0..ATTEMPTS {
                     let constraint = self.constraint(kind);
-                    if is_free || constraint.holds(&self.planted) {
+                    if is_free || constraint.holds(&self.whole_planted()) {
                         return self.model.require(constraint);
                     }
                 }
@@ -116,6 +116,12 @@ impl Maker {
         items.push(self.var());
         self.model.restrict(items[0], -self.spread..=self.spread / 2);
         self.model.all_different(items);
+    }
+
+    /// The planted values, and then the constants.
+    fn whole_planted(&self) -> Vec<Value> {
+        let later = self.model.vars().skip(self.planted.len()).map(|var| self.model.domain(var).min());
+        self.planted.iter().copied().chain(later).collect()
     }
 
     fn var(&mut self) -> IntVar {
@@ -154,7 +160,28 @@ impl Maker {
         if self.rarely(3) { linear.when(self.lit()).into() } else { linear.into() }
     }
 
-    fn constraint(&mut self, kind: usize) -> Constraint {
+    fn graph(&mut self) -> Graph {
+        let (size, style) = (1 + self.below(6), self.below(3));
+        let vertices = (0..size).map(|_| self.lit()).collect_vec();
+        let edges = self.several(9, |maker| (maker.below(size), maker.below(size), maker.lit()));
+        match style {
+            0 => Graph::of_vertices(vertices, edges.into_iter().map(|(a, b, _)| (a, b))),
+            1 => Graph::of_edges(size, edges),
+            _ => Graph::new(vertices, edges),
+        }
+    }
+
+    /// A length or a demand, which is mostly a constant.
+    fn amount(&mut self) -> IntVar {
+        let value = self.pick(&[1, 2, 3, 0, 1, 2]);
+        if self.rarely(3) { self.var() } else { self.model.constant(value) }
+    }
+
+    fn interval(&mut self) -> Interval {
+        Interval { start: self.var(), length: self.amount() }
+    }
+
+    pub fn constraint(&mut self, kind: usize) -> Constraint {
         match kind {
             ..5 => self.linear(),
             5 => AtMostOne(self.several(9, Self::lit)).into(),
@@ -167,6 +194,47 @@ impl Maker {
             }
             8 => Element { index: self.var(), options: self.several(4, Self::var), result: self.var() }.into(),
             9 => Product { left: self.var(), right: self.var(), result: self.var() }.into(),
+            10 => Extremum { result: self.var(), items: self.several(4, Self::var), is_max: self.rarely(2) }.into(),
+            11 => Connected(self.graph()).into(),
+            12 => {
+                let points = 2 + self.below(5);
+                let edge = |maker: &mut Self| {
+                    let from = maker.below(points);
+                    (from, (from + 1 + maker.below(points - 1) / 2) % points, maker.lit())
+                };
+                Loop::new(points, self.several(10, edge)).into()
+            }
+            13 => {
+                let vars = (0..self.below(self.planted.len().min(5) + 1)).map(IntVar::from_index).collect_vec();
+                let next = |maker: &mut Self, index: usize| {
+                    let wanted = ((index + 1) % vars.len()) as Value;
+                    vars[index].shifted(wanted - maker.planted[index] + Value::from(maker.rarely(9)))
+                };
+                Circuit((0..vars.len()).map(|index| next(self, index)).collect()).into()
+            }
+            14 if self.rarely(3) => {
+                Automaton::runs(self.several(7, Self::var), self.several(2, |maker| maker.below(3))).into()
+            }
+            14 => {
+                let transition = |maker: &mut Self| {
+                    let var = maker.var();
+                    (maker.below(3), maker.value_of(var), maker.below(3))
+                };
+                let (vars, accepting) = (self.several(5, Self::var), self.several(3, |maker| maker.below(3)));
+                Automaton::new(vars, self.below(2), self.several(18, transition), accepting).into()
+            }
+            15 => {
+                let graph = self.graph();
+                let sizes = self.several(4, |maker| (maker.below(graph.vertices.len()), maker.var()));
+                let regions = Regions::new(graph, sizes.into_iter().unique_by(|size| size.0));
+                if self.rarely(2) { regions.one_each() } else { regions }.into()
+            }
+            16 => Disjunctive(self.several(4, Self::interval)).into(),
+            17 => NoOverlap(self.several(3, |maker| [maker.interval(), maker.interval()])).into(),
+            18 => {
+                let tasks = self.several(4, |maker| (maker.interval(), maker.amount()));
+                Cumulative { tasks, capacity: self.amount() }.into()
+            }
             _ => panic!("a new kind of constraint needs an arm here"),
         }
     }

@@ -16,6 +16,7 @@ mod regin;
 mod small_table;
 mod sum;
 mod table;
+mod when_fixed;
 
 pub use all_different::AllDifferent;
 pub use all_different_word::AllDifferentWord;
@@ -32,6 +33,7 @@ pub use regin::Regin;
 pub use small_table::SmallTable;
 pub use sum::Sum;
 pub use table::Table;
+pub use when_fixed::WhenFixed;
 
 use super::store::{ANY, Events, FIXED, MAX, MIN, Narrowed, Store};
 use crate::model::{IntVar, Lit, Test};

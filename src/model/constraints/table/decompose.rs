@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Table;
 use crate::model::decompose::{Decompose, Primitives, Use};
-use crate::model::{Domain, Halt, IntVar, Lit, Model, Value};
+use crate::model::{Domain, Halt, IntVar, Model};
 
 impl Decompose for Table {
     fn decompose(&self, out: &mut dyn Primitives) -> Result<(), Halt> {
@@ -12,16 +12,16 @@ impl Decompose for Table {
         match *vars {
             [var] => out.clause(&rows.iter().map(|row| var.is(row[0])).collect_vec()),
             [first, second] => {
-                supports(first, rows.iter().map(|row| (row[0], second.is(row[1]))), out)?;
-                supports(second, rows.iter().map(|row| (row[1], first.is(row[0]))), out)
+                out.supports(first, rows.iter().map(|row| (row[0], second.is(row[1]))))?;
+                out.supports(second, rows.iter().map(|row| (row[1], first.is(row[0]))))
             }
             _ => {
                 out.expect((rows.len() * vars.len()) as u64)?;
-                let chosen: Vec<_> = rows.iter().map(|_| out.flag()).try_collect()?;
+                let chosen = out.flags(rows.len())?;
                 for (column, &var) in vars.iter().enumerate() {
                     let cells = rows.iter().map(|row| row[column]).zip(chosen.iter().copied());
                     cells.clone().try_for_each(|(value, row)| out.clause(&[!row, var.is(value)]))?;
-                    supports(var, cells, out)?;
+                    out.supports(var, cells)?;
                 }
                 Ok(())
             }
@@ -35,16 +35,4 @@ impl Decompose for Table {
     fn encoded_size(&self, _: &Model) -> u64 {
         self.rows.len() as u64
     }
-}
-
-/// Lets `var` take a value only if one of the literals paired with that value holds.
-fn supports(var: IntVar, pairs: impl Iterator<Item = (Value, Lit)>, out: &mut dyn Primitives) -> Result<(), Halt> {
-    let pairs = pairs.sorted_unstable().dedup().collect_vec();
-    let mut supported = Vec::new();
-    for group in pairs.chunk_by(|a, b| a.0 == b.0) {
-        let taken = var.is(group[0].0);
-        out.clause(&group.iter().map(|&(_, support)| support).chain([!taken]).collect_vec())?;
-        supported.push(taken);
-    }
-    if (supported.len() as u64) < out.domain(var).size() { out.clause(&supported) } else { Ok(()) }
 }
