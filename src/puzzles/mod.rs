@@ -5,7 +5,6 @@ mod hanging;
 mod mobile;
 mod necklace;
 mod queens;
-mod query;
 mod squares;
 #[cfg(test)]
 mod testing;
@@ -22,7 +21,7 @@ pub const FAMILIES: &[Entry] = &[
     Entry::of::<necklace::pair::Fields>(),
     Entry::of::<necklace::words::Fields>(),
     Entry::of::<necklace::beads::Fields>(),
-    Entry::of::<query::Fields>(),
+    Entry::of::<crate::query::Fields>(),
     Entry::of::<cnf::Fields>(),
 ];
 

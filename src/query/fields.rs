@@ -1,0 +1,37 @@
+//! The fields of an instance.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::{Program, params, parser};
+use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
+
+/// Unknowns and conditions on them, in the query language.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Fields {
+    /// The query. Any other field sets the `param` of its name.
+    text: String,
+    #[serde(flatten)]
+    params: BTreeMap<String, Json>,
+}
+
+impl Family for Fields {
+    const NAME: &str = "query";
+    const SUMMARY: &str = "Find whole numbers that meet conditions written in a small language";
+    const EXAMPLE: &str = "text='from a, b, c in 1..20 where a < b and a*a + b*b == c*c'";
+    const EXTENSIONS: &[&str] = &["query"];
+
+    fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
+        let source = places.source_of("text", self.text);
+        let mut query = parser::parse(&source)?;
+        params::apply(&mut query, &self.params, places, &source)?;
+        Ok(Box::new(Program::new(source, query)?))
+    }
+
+    fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
+        Ok(vec![Instance::of_text("text", source)])
+    }
+}
