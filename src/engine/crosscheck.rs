@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::{Engine, Finding};
 use crate::backend::{Backtrack, Ilp, Sat, SatSolver};
 use crate::encode::Encoding;
@@ -44,7 +46,7 @@ pub struct Run {
 
 /// `auto`, each of the puzzle's methods alone, every back end, and each SAT solver on each encoding, with their labels.
 pub fn contenders(puzzle: &dyn Puzzle) -> Vec<(String, Engine)> {
-    let own = puzzle.methods().into_iter().map(|method| Engine::only(method.scope().name));
+    let own = puzzle.methods().into_iter().map(|method| method.scope().name).unique().map(Engine::only);
     let plain = [Engine::auto()].into_iter().chain(own).chain([Engine::using(Backtrack)]);
     let mut all: Vec<_> = plain.map(|engine| (engine.name().to_string(), engine)).collect();
     for solver in SatSolver::linked() {

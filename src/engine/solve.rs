@@ -77,7 +77,7 @@ impl Engine {
                     puzzle,
                     control,
                     rivals,
-                    |_| {},
+                    |model| self.break_further_symmetry(puzzle, model),
                     |backend, model, control| backend.solve(model, control, sink),
                 )
             })
@@ -115,15 +115,23 @@ impl Engine {
             if let Some(ladder) = puzzle.ladder() {
                 return self.climb(ladder, control, incumbent);
             }
-            let prove_range = |model: &mut Model| {
+            let prepare = |model: &mut Model| {
+                self.break_further_symmetry(puzzle, model);
                 if let Some((least, greatest)) = model.objective().and_then(|objective| model.bounds(&objective.sum)) {
                     incumbent.prove(if incumbent.sense() == Sense::Minimize { least } else { greatest });
                 }
             };
-            self.on_model(puzzle, control, rivals, prove_range, |backend, model, control| {
+            self.on_model(puzzle, control, rivals, prepare, |backend, model, control| {
                 backend.optimize(model, control, incumbent)
             })
         })
+    }
+
+    fn break_further_symmetry(&self, puzzle: &dyn Puzzle, model: &mut Model) {
+        let symmetries = puzzle.further_symmetries();
+        if self.is_auto() && !symmetries.is_trivial() {
+            model.break_symmetry(&symmetries);
+        }
     }
 
     /// The first rung that has a solution is the optimum, and each below it raises the bound.

@@ -111,6 +111,11 @@ pub trait Puzzle: Send + Sync {
         self.leaders().is_some() || !self.symmetries().is_trivial()
     }
 
+    /// Maps that keep the verdict and the score, though they make no two solutions alike. `auto` breaks them to find one.
+    fn further_symmetries(&self) -> Symmetries {
+        Symmetries::default()
+    }
+
     /// Picks one solution of each class, where no map of pairs describes the symmetries.
     fn leaders(&self) -> Option<Leaders<'_>> {
         None
@@ -160,7 +165,8 @@ pub trait Puzzle: Send + Sync {
 
     /// The family's own algorithms, in the order that `auto` tries them before the model.
     ///
-    /// Every instance gives the same ones, since each says for itself whether it suits.
+    /// Every instance gives the same ones, since each says for itself whether it suits. One that is both an early
+    /// probe and a last resort comes twice.
     fn methods(&self) -> Methods<'_> {
         Vec::new()
     }

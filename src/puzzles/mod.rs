@@ -1,4 +1,18 @@
 //! The puzzle families, and the registry that names them.
+//!
+//! Each family's folder has the same files, which are best read in this order.
+//!
+//! | File | What it holds |
+//! |---|---|
+//! | `mod.rs` | The rule, what an answer is, and the [`Puzzle`](crate::puzzle::Puzzle) that ties the rest together |
+//! | `fields.rs` | The public type: an instance's fields, their builders and their checks |
+//! | `model.rs` | The rule as constraints. It shares no pruning with the methods |
+//! | `check.rs` | The rule as a judge of answers. It shares no code with the model |
+//! | `text.rs`, `picture.rs` | Instances and answers as text, and answers as SVG |
+//! | `methods.rs` | The table of the family's own algorithms, in the order that `auto` tries them |
+//! | `generate.rs`, `tests.rs` | New instances, and the methods against the model, brute force and published results |
+//!
+//! A long one is a folder of that name. Any other file is named for the type that it holds.
 
 mod cnf;
 mod hanging;
@@ -10,17 +24,23 @@ mod squares;
 mod testing;
 
 pub(crate) use self::cnf::as_stored_cnf;
+pub use hanging::{Construction, Hanging};
+pub use mobile::{Mobile, MobileItem};
+pub use necklace::{Beads, NecklacePair, NecklaceWords};
+pub use queens::Queens;
+pub use squares::{Shape, Squares};
+
 use crate::puzzle::Entry;
 
 /// Every family, in the order that `gordian list` shows.
 pub const FAMILIES: &[Entry] = &[
-    Entry::of::<hanging::Fields>(),
-    Entry::of::<mobile::Fields>(),
-    Entry::of::<queens::Fields>(),
-    Entry::of::<squares::Fields>(),
-    Entry::of::<necklace::pair::Fields>(),
-    Entry::of::<necklace::words::Fields>(),
-    Entry::of::<necklace::beads::Fields>(),
+    Entry::of::<Hanging>(),
+    Entry::of::<Mobile>(),
+    Entry::of::<Queens>(),
+    Entry::of::<Squares>(),
+    Entry::of::<NecklacePair>(),
+    Entry::of::<NecklaceWords>(),
+    Entry::of::<Beads>(),
     Entry::of::<crate::query::Fields>(),
     Entry::of::<cnf::Fields>(),
 ];

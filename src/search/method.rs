@@ -68,6 +68,13 @@ pub enum Usage {
     Lead,
 }
 
+impl Usage {
+    /// [`Usage::Lead`] if the method suits the problem, and otherwise [`Usage::Skip`].
+    pub fn lead_if(suits: bool) -> Self {
+        if suits { Self::Lead } else { Self::Skip }
+    }
+}
+
 /// A method of one family, as an entry in a table of them.
 pub struct Algorithm<P> {
     /// See [`Method::scope`].

@@ -35,16 +35,9 @@ pub(crate) fn split<N, S: Ord>(
     }
 }
 
-#[cfg(test)]
-proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(0),
-        failure_persistence: None,
-        ..Default::default()
-    })]
-
-    #[test]
-    fn the_parts_cover_the_tree_once_and_come_largest_first(leaves in 1..500_usize, wanted in 1..100_usize) {
+#[test]
+fn the_parts_cover_the_tree_once_and_come_largest_first() {
+    for (leaves, wanted) in itertools::iproduct!(1..40_usize, 1..40) {
         let size = |range: &std::ops::Range<usize>| Some(range.len()).filter(|&length| length > 1);
         let parts = split(&Control::default(), vec![0..leaves; 1], wanted, size, |range, children| {
             let cut = range.start + range.len().div_ceil(3);

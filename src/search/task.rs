@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
-use super::{Ending, Failure, Incumbent, Sink, Tally, count_by_listing, lock};
+use super::{Control, Ending, Failure, Incumbent, Sink, Tally, count_by_listing, lock};
 
 /// Which solutions are counted or listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,6 +67,15 @@ impl Task<'_> {
             Self::List(..) => TaskKind::List,
             Self::Count(..) => TaskKind::Count,
             Self::Optimize(_) => TaskKind::Optimize,
+        }
+    }
+
+    /// The result of a method that only ever shows that there is no solution, and otherwise leaves the task to others.
+    pub fn refuted_if(self, is_refuted: bool, control: &Control) -> Result<Ending, Failure> {
+        match is_refuted {
+            true => self.by_listing(|_, _| Ok(Ending::Exhausted)),
+            false if control.stopped() => Ok(Ending::Stopped),
+            false => Err(Failure::Declined),
         }
     }
 

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::construct::Construction;
+use super::methods::Construction;
 use super::nails::{MAX_NAILS, Nails, Name, Names};
+use super::text::{self, behaviour, parser};
 use super::word::{MAX_LETTERS, reduced};
-use super::{Goal, Hanging, Wall, behaviour, check, parse, text};
+use super::{Goal, HangingPuzzle, Wall, check};
 use crate::puzzle::drawing::Point;
 use crate::puzzle::{Claim, Family, InputError, Instance, Places, Puzzle, Source, Step};
 
@@ -20,8 +21,16 @@ const MAX_COORDINATE: f64 = 1e9;
 const MIN_DISTANCE: f64 = 1e-4;
 
 /// Wind a cord round nails so that the picture falls exactly when a rule says.
-#[derive(Deserialize, JsonSchema)]
-pub(in crate::puzzles) struct Fields {
+///
+/// ```
+/// use gordian::{engine::Engine, puzzles::Hanging, search::Control};
+///
+/// let puzzle = Hanging::new("2 of 3").build()?;
+/// assert_eq!(Engine::auto().solve(&*puzzle, &Control::default())?.objective, Some(6));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+pub struct Hanging {
     /// Which pulled nails drop the picture: `A or (B and C)`, `2 of (A, B, C)`, `3 of 5`.
     rule: Option<String>,
     /// Ask for words of exactly this many letters, not the fewest.
@@ -34,7 +43,7 @@ pub(in crate::puzzles) struct Fields {
     removed: Option<Removed>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = r#"`removed` is a list of nails, such as ["A", "C"]"#)]
 #[schemars(inline)]
 enum Removed {
@@ -42,7 +51,7 @@ enum Removed {
     Text(String),
 }
 
-impl Family for Fields {
+impl Family for Hanging {
     const NAME: &str = "hanging";
     const SUMMARY: &str = "Wind a cord round nails so that the picture falls exactly when a rule says";
     const EXAMPLE: &str = "rule='2 of 4'";
@@ -51,7 +60,7 @@ impl Family for Fields {
         let Some(written) = self.rule else {
             return Err(InputError::new("the rule is missing").help("give one, as in rule='A or (B and C)'"));
         };
-        let (rule, names) = parse::parse(&places.source_of("rule", written))?;
+        let (rule, names) = parser::parse(&places.source_of("rule", written))?;
         let goal = match (self.length, self.construction) {
             (None, None) => Goal::Shortest,
             (Some(length @ ..=MAX_LETTERS), None) => Goal::Length(length),
@@ -70,7 +79,7 @@ impl Family for Fields {
         };
         let positions = self.positions.map(|positions| read_positions(&positions, &names, places)).transpose()?;
         let removed = self.removed.map(|removed| removed.read(&names, places)).transpose()?;
-        Ok(Box::new(Hanging { wall: Arc::new(Wall { rule, names, positions, removed }), goal }))
+        Ok(Box::new(HangingPuzzle { wall: Arc::new(Wall { rule, names, positions, removed }), goal }))
     }
 
     fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
@@ -98,6 +107,38 @@ impl Family for Fields {
         })?;
         instance.set("rule", format!("{rule} or {all}"));
         Ok(())
+    }
+}
+
+impl Hanging {
+    /// The shortest word for a rule such as `A or (B and C)`. In an answer, 0 is `A`, 1 is `a`, 2 is `B`, and so on.
+    pub fn new(rule: impl Into<String>) -> Self {
+        Self { rule: Some(rule.into()), ..Self::default() }
+    }
+
+    /// Asks for words of exactly this many letters.
+    pub fn length(self, letters: usize) -> Self {
+        Self { length: Some(letters), ..self }
+    }
+
+    /// Asks for the word of this recipe.
+    pub fn construction(self, construction: Construction) -> Self {
+        Self { construction: Some(construction), ..self }
+    }
+
+    /// With each nail at this place in the picture, with y upwards.
+    pub fn positions<'a>(self, nails: impl IntoIterator<Item = (&'a str, [f64; 2])>) -> Self {
+        Self { positions: Some(nails.into_iter().map(|(name, at)| (name.into(), at)).collect()), ..self }
+    }
+
+    /// With these nails pulled in the report and the picture.
+    pub fn removed(self, nails: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { removed: Some(Removed::List(nails.into_iter().map_into().collect())), ..self }
+    }
+
+    /// Checks the options and makes the puzzle.
+    pub fn build(self) -> Result<Box<dyn Puzzle>, InputError> {
+        Family::build(self, &Places::default())
     }
 }
 

@@ -3,21 +3,15 @@
 //! [`answer`] says how a word is written as a row of integers.
 
 mod answer;
-mod behaviour;
 mod check;
 mod classes;
 mod clauses;
-mod construct;
-mod exact;
 mod fields;
+mod methods;
 mod model;
 mod nails;
-mod parse;
 mod picture;
 mod rule;
-mod shape;
-mod shorten;
-mod sized;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -27,27 +21,25 @@ mod word;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use fields::Fields;
+pub use fields::Hanging;
+pub use methods::Construction;
 
 use self::answer::{letters_in, row_of, word_in};
 use self::check::GaveUp;
-use self::clauses::Clauses;
-use self::exact::Listing;
 use self::nails::{Nails, Names};
 use self::rule::Rule;
-use self::shape::Shape;
-use self::text::spell;
+use self::text::{behaviour, spell};
 use self::word::{Word, inverse, reduced, without};
 use crate::model::{Model, Symmetries};
 use crate::puzzle::drawing::Point;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, Solutions, counted, drawing};
-use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Sense, Shard, Task, TaskKind, Value};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Ladder, Puzzle, counted, drawing};
+use crate::search::{Algorithm, Control, Failure, Methods, Sense, Value};
 
 /// A shortest word can seldom be proved, so the search for it needs an end.
 const TIME_TO_SHORTEN: Duration = Duration::from_secs(10);
 
 /// One instance.
-struct Hanging {
+struct HangingPuzzle {
     wall: Arc<Wall>,
     goal: Goal,
 }
@@ -71,7 +63,7 @@ enum Goal {
     Built(Word),
 }
 
-impl Hanging {
+impl HangingPuzzle {
     fn length(&self) -> Option<usize> {
         if let Goal::Length(length) = self.goal { Some(length) } else { None }
     }
@@ -98,18 +90,12 @@ impl Hanging {
             fault(format!("with {pulled} pulled the picture should fall, but it hangs by {}", spell(&left, names)))
         }
     }
-
-    /// The exact search for `length`, if one is asked for and the search can begin.
-    fn listing(&self, which: Solutions) -> Option<Listing> {
-        let length = self.length()?;
-        Listing::new(Shape::new(Clauses::of(&self.wall.rule).ok()?, self.wall.names.len()), length, which)
-    }
 }
 
-impl Puzzle for Hanging {
+impl Puzzle for HangingPuzzle {
     fn model(&self) -> Result<Model, Failure> {
         match self.goal {
-            Goal::Shortest => model::padded(&self.wall.rule, shorten::first_word(&self.wall.rule)?.len()),
+            Goal::Shortest => model::padded(&self.wall.rule, methods::first_word(&self.wall.rule)?.len()),
             Goal::Length(length) => model::exact(&self.wall.rule, length),
             Goal::Built(_) => Err(Failure::Refused(
                 "a construction is a recipe with no model to search: leave out `construction`, or use `auto`".into(),
@@ -220,51 +206,11 @@ impl Puzzle for Hanging {
     }
 
     fn methods(&self) -> Methods<'_> {
-        Algorithm::bind(METHODS, self)
+        Algorithm::bind(methods::METHODS, self)
     }
 }
 
-const METHODS: &[Algorithm<Hanging>] = &[
-    Algorithm::new(
-        Scope::new("construction", "the word that `construction` names", TaskKind::BY_LISTING).sharding(),
-        |hanging, task, control| {
-            let Goal::Built(word) = &hanging.goal else { return Err(Failure::Declined) };
-            task.by_listing(|_, sink| {
-                let had_enough = control.shard().owns(0) && sink(&row_of(word)).is_break();
-                Ok(if had_enough { Ending::Enough } else { Ending::Exhausted })
-            })
-        },
-    ),
-    Algorithm::new(
-        Scope::new("gluing", "gluing short words for parts of the rule", &[TaskKind::Solve, TaskKind::Optimize])
-            .sharding()
-            .incomplete(),
-        |hanging, task, control| {
-            let rule = &hanging.wall.rule;
-            // Only a nail that holds the picture alone can have an odd number of turns, and exact search sees that at once.
-            let length = hanging.length().filter(|length| length.is_multiple_of(2) || !rule.lone_nails().is_empty());
-            match (task, length) {
-                (Task::Optimize(incumbent), _) => shorten::shorten(rule, usize::MAX, control, incumbent),
-                (Task::Solve(sink), Some(length)) if control.shard() == Shard::WHOLE => {
-                    sized::find(rule, length, control, sink).ok_or(Failure::Declined)
-                }
-                _ => Err(Failure::Declined),
-            }
-        },
-    ),
-    Algorithm::new(
-        Scope::new("exact", "exhaustive search, letter by letter", TaskKind::BY_LISTING).sharding(),
-        |hanging, task, control| {
-            let listing = |which| hanging.listing(which).ok_or(Failure::Declined);
-            match task {
-                Task::Count(which, census) => census.record(listing(which)?.count(control)),
-                _ => task.by_listing(|which, sink| Ok(listing(which)?.enumerate(control, sink))),
-            }
-        },
-    ),
-];
-
-impl Ladder for Hanging {
+impl Ladder for HangingPuzzle {
     fn lowest(&self) -> Value {
         1
     }

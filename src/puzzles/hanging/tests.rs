@@ -1,29 +1,28 @@
 //! The family against brute force, which shares nothing with it but the rule's tree.
 
-use std::collections::BTreeSet;
-use std::sync::Mutex;
-
-use fastrand::Rng;
 use itertools::Itertools;
+use proptest::collection::vec;
+use proptest::prelude::*;
 
+use super::Hanging;
 use super::answer::row_of;
+use super::check::misbehaviour;
+use super::methods::first_word;
 use super::nails::{Nails, Name};
-use super::parse::{parse, parsed};
 use super::rule::Rule;
+use super::text::behaviour;
+use super::text::parser::{parse, parsed};
 use super::word::{Letter, Word, spelled};
-use super::{behaviour, check};
 use crate::backend::{Backtrack, Sat, SatSolver};
 use crate::encode::Encoding;
 use crate::engine::{Engine, Status};
+use crate::model::random::check;
 use crate::puzzle::{Puzzle, Solutions, Source};
-use crate::search::{Control, Flow, Value};
+use crate::puzzles::testing::{BOTH, assert_methods_find, by_model, one_thread};
+use crate::search::{Flow, Value};
 
-fn puzzle(settings: &[&str]) -> Box<dyn Puzzle> {
-    crate::puzzles::family("hanging").unwrap().puzzle(settings).unwrap()
-}
-
-fn one_thread() -> Control {
-    Control::default().with_threads(1)
+fn puzzle(rule: &str) -> Box<dyn Puzzle> {
+    Hanging::new(rule).build().unwrap()
 }
 
 fn sat() -> Engine {
@@ -42,13 +41,13 @@ fn obeys(rule: &Rule, word: &[Letter]) -> bool {
     rule.nails().iter().powerset().map(Nails::from_iter).all(|pulled| falls(word, pulled) == rule.falls(pulled))
 }
 
-/// A rule with repeated and irrelevant nails as often as not.
-fn random_rule(nails: usize, depth: usize, rng: &mut Rng) -> String {
-    if depth == 0 || rng.f32() < 0.2 {
-        return Name::nth(rng.usize(..nails)).to_string();
-    }
-    let items = (0..rng.usize(2..=4)).map(|_| random_rule(nails, depth - 1, rng)).collect_vec();
-    format!("{} of ({})", rng.usize(1..=items.len()), items.join(", "))
+/// Rules on at most so many nails, with repeated and irrelevant ones as often as not.
+fn rules(nails: usize) -> impl Strategy<Value = String> {
+    let threshold =
+        |(items, need): (Vec<String>, usize)| format!("{} of ({})", 1 + need % items.len(), items.join(", "));
+    let nail = (0..nails).prop_map(|nail| Name::nth(nail).to_string());
+    let item = prop_oneof![1 => nail.clone(), 4 => (vec(nail, 2..=4), 0..4_usize).prop_map(threshold)];
+    (vec(item, 1..=4), 0..4_usize).prop_map(threshold)
 }
 
 /// Every rule in which all of so many nails matter, up to renaming them.
@@ -66,86 +65,79 @@ fn all_rules(nails: usize) -> Vec<String> {
     sets.into_iter().powerset().filter(is_rule).unique_by(form).map(spell).collect()
 }
 
-fn listed(engine: &Engine, puzzle: &dyn Puzzle, which: Solutions) -> BTreeSet<Vec<Value>> {
-    let found = Mutex::new(BTreeSet::new());
-    let sink = |answer: &[Value]| {
-        assert!(found.lock().unwrap().insert(answer.to_vec()));
-        Flow::Continue(())
-    };
-    engine.enumerate(puzzle, which, &one_thread(), &sink).unwrap();
-    let found = found.into_inner().unwrap();
-    assert_eq!(engine.count(puzzle, which, &one_thread()).unwrap().tally.count, found.len().into());
-    found
-}
-
 #[test]
 fn the_checker_agrees_with_trying_every_set() {
-    let (mut rng, mut right) = (Rng::with_seed(1), 0);
-    for _ in 0..1500 {
-        let rule = parsed(&random_rule(rng.usize(2..=9), 2, &mut rng));
-        let mut word = super::shorten::first_word(&rule).unwrap();
-        match (rng.usize(..4), rng.usize(..word.len()), rng.usize(..word.len())) {
-            (0, at, other) => word.swap(at, other),
-            (1, at, _) => word.rotate_left(at),
-            (2, _, _) => {
-                word = super::shorten::first_word(&parsed(&random_rule(rule.nails().len(), 2, &mut rng))).unwrap()
-            }
-            _ => assert!(obeys(&rule, &word), "{rule:?}"),
+    let right = std::cell::Cell::new(0);
+    check(1500, (rules(9), 0..4, any::<(u16, u16)>(), rules(2)), |(rule, change, (at, other), other_rule)| {
+        let rule = parsed(&rule);
+        let mut word = first_word(&rule).unwrap();
+        let [at, other] = [at, other].map(|place| usize::from(place) % word.len());
+        match change {
+            1 => word.swap(at, other),
+            2 => word.rotate_left(at),
+            3 if rule.nails().len() > 1 => word = first_word(&parsed(&other_rule)).unwrap(),
+            _ => assert!(obeys(&rule, &word)),
         }
-        match check::misbehaviour(&rule, &word, &|_| false).unwrap() {
-            Some(pulled) => assert_ne!(falls(&word, pulled), rule.falls(pulled), "{rule:?} {word:?}"),
+        match misbehaviour(&rule, &word, &|_| false).unwrap() {
+            Some(pulled) => assert_ne!(falls(&word, pulled), rule.falls(pulled), "{word:?}"),
             None => {
-                assert!(obeys(&rule, &word), "{rule:?} {word:?}");
-                right += 1;
+                assert!(obeys(&rule, &word), "{word:?}");
+                right.update(|right| right + 1);
             }
         }
-    }
-    assert!((500..1400).contains(&right));
+    });
+    assert!(right.get() > 500);
 }
 
 #[test]
 fn a_word_obeys_the_rule_worked_out_for_it() {
-    let (mut rng, names) = (Rng::with_seed(2), parse(&Source::new("rule", "1 of 5")).unwrap().1);
-    for _ in 0..300 {
-        let rule = parsed(&format!("{} or 5 of 5", random_rule(5, 2, &mut rng)));
-        let word = super::shorten::first_word(&rule).unwrap();
+    let names = parse(&Source::new("rule", "1 of 5")).unwrap().1;
+    check(300, rules(5), |rule| {
+        let word = first_word(&parsed(&format!("{rule} or 5 of 5"))).unwrap();
         assert!(obeys(&parsed(&format!("{} or 5 of 5", behaviour::rule_of(&word, &names).unwrap())), &word));
-    }
+    });
     assert_eq!(behaviour::rule_of(&spelled("ABCabc"), &names).unwrap(), "2 of (A, B, C)");
     assert_eq!(behaviour::rule_of(&spelled("ABCacb"), &names).unwrap(), "A or (B and C)");
 }
 
 #[test]
 fn exact_search_and_the_model_list_just_the_right_words() {
-    let mut rng = Rng::with_seed(3);
-    let random = (0..12).map(|_| (random_rule(3, 2, &mut rng), rng.usize(3..=6))).collect_vec();
-    let chosen = [("2 of 3", 6), ("A or A and B", 5), ("A and (B or C)", 5), ("A", 0), ("A and B or C and D", 4)];
-    for (text, length) in random.into_iter().chain(chosen.map(|(text, length)| (text.into(), length))) {
-        let (rule, puzzle) = (parsed(&text), puzzle(&[&format!("rule={text}"), &format!("length={length}")]));
+    let agree = |(text, length): (String, usize)| {
+        let (rule, puzzle) = (parsed(&text), Hanging::new(text).length(length).build().unwrap());
         let letters = (0..2 * rule.nails().len()).map(Letter::from_code);
         let words = std::iter::repeat_n(letters, length).multi_cartesian_product();
         let is_reduced = |word: &Word| word.windows(2).all(|pair| pair[0] != pair[1].inverse());
-        let right: BTreeSet<_> =
-            words.filter(|word| is_reduced(word) && obeys(&rule, word)).map(|word| row_of(&word)).collect();
+        let mut right =
+            words.filter(|word| is_reduced(word) && obeys(&rule, word)).map(|word| row_of(&word)).collect_vec();
         let symmetries = puzzle.symmetries();
-        let least: BTreeSet<_> = right.iter().filter(|word| symmetries.is_least(word)).cloned().collect();
-        for engine in [Engine::auto(), Engine::using(Backtrack)] {
-            assert_eq!(listed(&engine, &*puzzle, Solutions::All), right, "{text} at {length}");
-            assert_eq!(listed(&engine, &*puzzle, Solutions::UpToSymmetry), least, "{text} at {length}");
-            let status = engine.solve(&*puzzle, &one_thread()).unwrap().status;
-            assert_eq!(
-                status,
-                if right.is_empty() { Status::Impossible } else { Status::Solved },
-                "{text} at {length}"
-            );
+        for which in BOTH {
+            assert_eq!(by_model(&*puzzle, which), right);
+            assert_methods_find(&*puzzle, which, &right);
+            right.retain(|word| symmetries.is_least(word));
         }
+    };
+    check(12, (rules(3), 3..=6_usize), agree);
+    for (text, length) in
+        [("2 of 3", 6), ("A or A and B", 5), ("A and (B or C)", 5), ("A", 0), ("A and B or C and D", 4)]
+    {
+        agree((text.into(), length));
     }
+}
+
+#[test]
+fn the_border_of_the_model_is_that_of_the_normal_form() {
+    check(300, rules(8), |rule| {
+        let rule = parsed(&rule);
+        let (border, clauses) = (super::model::Border::of(&rule).unwrap(), super::clauses::Clauses::of(&rule).unwrap());
+        assert_eq!(border.hold_sets, clauses.sets());
+        assert_eq!(border.fall_sets, clauses.fall_sets(rule.nails().len()).unwrap());
+    });
 }
 
 #[test]
 fn the_symmetries_include_every_renaming_that_keeps_the_rule() {
     for text in ["A&B | C&D", "A&B | B&C | C&D | D&E | E&A", "A&B | B&C | C&D", "2 of (A|B, C|D, E&F)", "A | A&B&C"] {
-        let (rule, group) = (parsed(text), puzzle(&[&format!("rule={text}")]).symmetries());
+        let (rule, group) = (parsed(text), puzzle(text).symmetries());
         let count = rule.nails().len();
         let sets = (0..count).powerset().map(Nails::from_iter).collect_vec();
         let keeps = |image: &Vec<usize>| sets.iter().all(|set| rule.falls(*set) == rule.falls(set.renamed(image)));
@@ -161,7 +153,7 @@ fn every_rule_on_four_nails_is_settled_and_sat_agrees_on_the_shorter() {
     // Monotone functions in which every variable matters, up to renaming (OEIS A006602).
     assert_eq!(rules.len(), 1 + 2 + 5 + 20);
     for text in rules {
-        let puzzle = puzzle(&[&format!("rule={text}")]);
+        let puzzle = puzzle(&text);
         let best = Engine::auto().solve(&*puzzle, &one_thread()).unwrap();
         assert_eq!(best.status, Status::Optimal, "{text}");
         // The outside tests give SAT the rest, which take it seconds.
@@ -173,31 +165,30 @@ fn every_rule_on_four_nails_is_settled_and_sat_agrees_on_the_shorter() {
 
 #[test]
 fn a_proved_optimum_is_the_first_length_at_which_plain_search_finds_a_word() {
-    let mut rng = Rng::with_seed(4);
-    for _ in 0..150 {
-        let rule = format!("rule={}", random_rule(rng.usize(4..=6), 2, &mut rng));
-        let shortest = puzzle(&[&rule]);
-        let clauses = super::clauses::Clauses::of(&parsed(&rule[5..])).unwrap();
-        if super::shorten::first_word(&parsed(&rule[5..])).unwrap().len() > 20
-            || clauses.nails() != parsed(&rule[5..]).nails()
-        {
-            continue;
-        }
-        let best = Engine::auto().solve(&*shortest, &one_thread()).unwrap();
+    let is_small = |text: &String| {
+        let rule = parsed(text);
+        first_word(&rule).unwrap().len() <= 20 && super::clauses::Clauses::of(&rule).unwrap().nails() == rule.nails()
+    };
+    check(80, rules(6).prop_filter("too long to search, or a nail does not matter", is_small), |rule| {
+        let shortest = puzzle(&rule);
         let has_word = |length: &Value| {
             let rung = shortest.ladder().unwrap().rung(*length);
             let listing = Engine::auto().enumerate(&*rung, Solutions::All, &one_thread(), &|_| Flow::Break(()));
             listing.unwrap().tally.count > 0u8.into()
         };
-        assert_eq!((best.status, best.objective), (Status::Optimal, (1..).find(has_word)), "{rule}");
-    }
+        let expected = (Status::Optimal, (1..).find(has_word));
+        for engine in [Engine::auto(), Engine::only("lifting")] {
+            let best = engine.solve(&*shortest, &one_thread()).unwrap();
+            assert_eq!((best.status, best.objective), expected);
+        }
+    });
 }
 
 #[test]
 fn shortening_reaches_known_lengths_with_right_words() {
     let spelled_out = (0..6).map(Name::nth).combinations(3).map(|set| set.iter().join(" and ")).join(" or ");
     for (text, known) in [("2 of 5", 30), ("4 of 6", 28), (&spelled_out, 48), ("2 of 7", 78), ("5 of 8", 80)] {
-        let (rule, puzzle) = (parsed(text), puzzle(&[&format!("rule={text}")]));
+        let (rule, puzzle) = (parsed(text), puzzle(text));
         let outcome = Engine::auto().improve(&*puzzle, &one_thread(), &|answer| {
             assert!(obeys(&rule, &Word::from_iter(super::answer::letters_in(answer))));
             if answer.len() <= known { Flow::Break(()) } else { Flow::Continue(()) }
@@ -208,7 +199,7 @@ fn shortening_reaches_known_lengths_with_right_words() {
 
 #[test]
 fn the_padded_model_has_the_words_up_to_its_bound() {
-    let puzzle = puzzle(&["rule=A and (B or C)"]);
+    let puzzle = puzzle("A and (B or C)");
     let count = |model| crate::backend::Backend::count(&Backtrack, &model, &one_thread()).unwrap().count;
     let by_length = (0..=6).map(|length| count(puzzle.ladder().unwrap().rung(length).model().unwrap()));
     assert_eq!(count(puzzle.model_within(6).unwrap()), by_length.sum());

@@ -4,7 +4,7 @@ use std::mem::replace;
 
 use smallvec::SmallVec;
 
-use super::tree::{Mobile, Part};
+use super::tree::{Part, Tree};
 use crate::model::Value;
 use crate::puzzle::Fault;
 
@@ -21,7 +21,7 @@ pub struct Forces {
 }
 
 /// The forces on each bar, under an answer that has a value for each unknown.
-pub fn forces(mobile: &Mobile, answer: &[Value]) -> Few<Forces> {
+pub fn forces(mobile: &Tree, answer: &[Value]) -> Few<Forces> {
     let mut all = Few::<Forces>::new();
     for bar in &mobile.bars {
         let mut forces = Forces::default();
@@ -39,11 +39,11 @@ pub fn forces(mobile: &Mobile, answer: &[Value]) -> Few<Forces> {
 }
 
 /// Everything that is wrong with an answer: first the weights, then the bars from the bottom up.
-pub fn faults(mobile: &Mobile, answer: &[Value]) -> Vec<Fault> {
+pub fn faults(mobile: &Tree, answer: &[Value]) -> Vec<Fault> {
     if answer.len() != mobile.names.len() {
         return vec![Fault(format!("there are {} weights for {} unknowns", answer.len(), mobile.names.len()))];
     }
-    let name = |position: usize| super::words::quoted(&mobile.names[position]);
+    let name = |position: usize| super::text::words::quoted(&mobile.names[position]);
     let mut faults = Vec::new();
     for (position, &value) in answer.iter().enumerate() {
         if !mobile.allowed.contains(value) {
@@ -66,7 +66,7 @@ pub fn faults(mobile: &Mobile, answer: &[Value]) -> Vec<Fault> {
 }
 
 /// How a bar fails to balance, if it does.
-pub fn tilt(mobile: &Mobile, bar: usize, &Forces { left, right, .. }: &Forces) -> Option<String> {
+pub fn tilt(mobile: &Tree, bar: usize, &Forces { left, right, .. }: &Forces) -> Option<String> {
     (left != right).then(|| {
         let (name, side, excess) =
             (mobile.bar_name(bar), if left > right { "left" } else { "right" }, left.abs_diff(right));
@@ -75,7 +75,7 @@ pub fn tilt(mobile: &Mobile, bar: usize, &Forces { left, right, .. }: &Forces) -
 }
 
 /// The unknowns that may not repeat a value but do: the value, the earlier unknown (none for a given) and the later.
-pub fn repeats(mobile: &Mobile, answer: &[Value]) -> Vec<(Value, Option<usize>, usize)> {
+pub fn repeats(mobile: &Tree, answer: &[Value]) -> Vec<(Value, Option<usize>, usize)> {
     if !mobile.distinct {
         return Vec::new();
     }

@@ -7,13 +7,15 @@ use itertools::Itertools;
 use num_integer::Integer;
 use serde::Deserialize;
 
-use super::items::{Item, Label};
-use super::{Fields, fast};
+use super::item::{Item, Label};
+use super::{Mobile, methods};
 use crate::model::Value;
 use crate::puzzle::{InputError, Instance, Places};
 use crate::search::{Control, Ending, Flow, Shard};
 
+/// Beyond this, nearly every candidate has a second solution.
 const LARGEST: Value = 200;
+/// Longer arms would make a drawing too wide to read.
 const LONGEST_ARM: Value = 7;
 /// A candidate whose proof of uniqueness meets more dead ends than this is dropped for another.
 const EFFORT: u64 = 2000;
@@ -46,10 +48,10 @@ pub fn generate(request: Instance, control: &Control) -> Result<Option<Instance>
     while !control.stopped() {
         let Some(mut items) = assemble(size, &mut random) else { continue };
         name_weights(&mut items, size, &mut 0);
-        let (mobile, found) = (Fields::default().mobile(&items, &Places::default())?, AtomicU8::new(0));
+        let (mobile, found) = (Mobile::new(items.clone()).checked(&Places::default())?.mobile, AtomicU8::new(0));
         let until_second =
             |_: &[Value]| if found.fetch_add(1, Relaxed) == 0 { Flow::Continue(()) } else { Flow::Break(()) };
-        if fast::list(&mobile, &control, &until_second) == Some(Ending::Exhausted) && found.into_inner() == 1 {
+        if methods::list(&mobile, &control, &until_second) == Ok(Ending::Exhausted) && found.into_inner() == 1 {
             let mut instance = Instance::default();
             instance.set("weights", format!("1..{size}"));
             instance.set("distinct", true);
@@ -96,11 +98,13 @@ fn next_bar(loose: &mut [Part], random: &mut Rng) -> Option<Vec<Value>> {
         loose.swap(1, 1 + partner);
         return distances(&loose[..2], random);
     }
-    let mut sizes = std::iter::repeat_n(3, TRIES_OF_THREE).chain((loose.len() == 4).then_some(4));
-    sizes.find_map(|size| {
+    for size in std::iter::repeat_n(3, TRIES_OF_THREE).chain((loose.len() == 4).then_some(4)) {
         random.shuffle(&mut loose[1..]);
-        distances(loose.get(..size)?, random)
-    })
+        if let Some(distances) = loose.get(..size).and_then(|parts| distances(parts, random)) {
+            return Some(distances);
+        }
+    }
+    None
 }
 
 /// Different places, in lowest terms, at which some parts balance.

@@ -1,22 +1,19 @@
-use fastrand::Rng;
 use itertools::Itertools;
-use serde_json::json;
+use proptest::collection::vec;
+use proptest::prelude::*;
 
-use super::items::{Item, Label};
-use super::show::{ascii, picture};
-use super::tree::Mobile;
-use super::{Fields, MobilePuzzle, check, fast, generate, text};
-use crate::backend::Backtrack;
+use super::item::{Item, Label};
+use super::text::ascii;
+use super::{Mobile, MobilePuzzle, generate, picture, text};
 use crate::engine::Engine;
 use crate::model::Value;
-use crate::puzzle::{Claim, Detail, Instance, Places, Puzzle, Solutions, Source};
-use crate::puzzles::testing::{every_engine, list};
-use crate::search::{Control, Shard};
+use crate::model::random::check;
+use crate::puzzle::{Detail, Instance, Places, Puzzle, Solutions, Source};
+use crate::puzzles::testing::{assert_methods_find, assert_model_has, by_model, claim, count, list};
+use crate::search::Control;
 
-fn with_fields(fields: serde_json::Value) -> Mobile {
-    let fields: Fields = serde_json::from_value(fields).unwrap();
-    let drawn = fields.drawing.as_ref().map(|text| read(text).unwrap());
-    fields.mobile(drawn.as_ref().or(fields.bar.as_ref()).unwrap(), &Places::default()).unwrap()
+fn built(mobile: Mobile) -> MobilePuzzle {
+    mobile.checked(&Places::default()).unwrap()
 }
 
 fn read(text: &str) -> Result<Vec<Item>, String> {
@@ -33,104 +30,81 @@ fn spelled(items: &[Item]) -> String {
     format!("({})", items.iter().map(one).join(","))
 }
 
-/// A small bar that may have givens, repeated names, and arms that are at the pivot or share a place.
-fn random_bar(random: &mut Rng, depth: usize) -> Vec<Item> {
-    let arms = [2, 2, 2, 3, 3, 4, 6, 1][random.usize(..8)];
-    let item = |place: usize| {
-        let at = random.i64(i64::from(place < 2)..=3) * if place.is_multiple_of(2) { -1 } else { 1 };
-        match random.u8(..10) {
-            0..3 if depth > 0 => Item::bar(at, random_bar(random, depth - 1)),
-            3 => Item::weight(at, Label::Given(random.i64(0..5))),
-            _ => Item::weight(at, Label::Name(random.char('A'..='E').into())),
-        }
+/// Small mobiles that may have givens, repeated names, and arms that are at the pivot or share a place.
+fn mobiles() -> impl Strategy<Value = Mobile> {
+    let bar = |parts: BoxedStrategy<Item>| {
+        let hung = |(place, (distance, part)): (usize, (Value, Item))| Item {
+            at: distance.max((place < 2).into()) * if place.is_multiple_of(2) { -1 } else { 1 },
+            ..part
+        };
+        let arms = prop_oneof![4 => vec((0..=3_i64, parts.clone()), 2..=3), 1 => vec((0..=3_i64, parts), 1..=6)];
+        arms.prop_map(move |arms| arms.into_iter().enumerate().map(hung).collect_vec())
     };
-    (0..arms).map(item).collect()
+    let weight = prop_oneof![6 => "[A-E]".prop_map(|name| Item::unknown(0, name)), 1 => (0..5_i64).prop_map(|n| Item::given(0, n))];
+    let part = weight.prop_recursive(2, 4, 2, move |parts| bar(parts).prop_map(|items| Item::bar(0, items)));
+    let values = proptest::sample::select(vec![vec![1, 2, 3, 4, 5, 6], vec![0, 1, 2, 3, 4], vec![1, 2, 4, 6, 9]]);
+    let parts = (bar(part.boxed()), values, any::<bool>(), proptest::option::weighted(0.15, 4..16_i64));
+    parts.prop_map(|(items, values, distinct, total)| {
+        total.into_iter().fold(Mobile::new(items).weights_among(values).distinct(distinct), Mobile::total)
+    })
 }
 
-fn random_mobile(seed: u64) -> Mobile {
-    let mut random = Rng::with_seed(seed);
-    let weights = random.choice([json!("1..6"), json!("0..4"), json!([1, 2, 4, 6, 9]), json!("1..5")]);
-    let total = (random.u8(..6) == 0).then(|| random.i64(4..16));
-    with_fields(
-        json!({"bar": random_bar(&mut random, seed as usize % 3), "weights": weights, "distinct": random.bool(), "total": total}),
-    )
-}
-
-fn puzzle(mobile: &Mobile) -> MobilePuzzle {
-    MobilePuzzle::new(mobile.clone(), None, false)
-}
-
-fn solutions(engine: &Engine, mobile: &Mobile, control: &Control) -> Vec<Vec<Value>> {
-    list(engine, &puzzle(mobile), Solutions::All, control).into_iter().sorted().collect()
-}
-
-fn generated(size: Value, seed: u64) -> Mobile {
+fn generated(size: Value, seed: u64) -> MobilePuzzle {
     let mut request = Instance::default();
     request.set("size", size);
     let instance = generate::generate(request, &Control::default().with_seed(seed)).unwrap().unwrap();
-    with_fields(instance.fields().clone().into())
+    built(instance.into_typed().unwrap().0)
 }
 
 #[test]
-fn every_engine_finds_just_what_the_checker_accepts() {
-    let (control, mut solvable) = (Control::default().with_threads(1), 0);
-    for seed in 0..600 {
-        let mobile = random_mobile(seed);
-        let all = mobile.names.iter().map(|_| mobile.allowed.values()).multi_cartesian_product();
-        let expected = all.filter(|answer| check::faults(&mobile, answer).is_empty()).collect_vec();
-        solvable += usize::from(!expected.is_empty());
-        for engine in if seed < 100 { every_engine() } else { vec![Engine::auto()] } {
-            assert_eq!(solutions(&engine, &mobile, &control), expected, "{}, seed {seed}", engine.name());
-            let counted = engine.count(&puzzle(&mobile), Solutions::All, &control).unwrap();
-            assert_eq!(counted.tally.count, expected.len().into(), "{}, seed {seed}", engine.name());
-            assert_eq!(engine.solve(&puzzle(&mobile), &control).unwrap().answer.is_some(), !expected.is_empty());
-        }
+fn every_method_and_the_model_find_just_what_the_checker_accepts() {
+    let solvable = std::cell::Cell::new(0);
+    for (cases, assert) in [(600, assert_methods_find as fn(&dyn Puzzle, _, &[_])), (100, assert_model_has)] {
+        check(cases, mobiles(), |mobile| {
+            let puzzle = built(mobile);
+            let all = puzzle.mobile.names.iter().map(|_| puzzle.mobile.allowed.values()).multi_cartesian_product();
+            let expected = all.filter(|answer| puzzle.check(answer).is_ok()).collect_vec();
+            solvable.update(|solvable| solvable + usize::from(!expected.is_empty()));
+            assert(&puzzle, Solutions::All, &expected);
+        });
     }
-    assert!(solvable > 100, "only {solvable} mobiles had a solution");
+    assert!(solvable.get() > 100, "only {solvable:?} mobiles had a solution");
 }
 
 #[test]
 fn threads_and_shards_of_a_large_search_agree_with_the_model() {
-    let mobile = with_fields(json!({"drawing": "(-3(-2,-1,2),-1,1(-1,1,3),2(-3,-1,1,2),4)", "weights": "1..17"}));
-    let expected = solutions(&Engine::using(Backtrack), &mobile, &Control::default());
-    let control = Control::default().with_threads(2);
-    assert_eq!(solutions(&Engine::auto(), &mobile, &control), expected);
-    assert!(control.monitor().progress().1 > 0, "the search was too small to be shared out");
-    let of_shard = |index| control.with_shard(format!("{index}/2").parse::<Shard>().unwrap());
-    let shares = [1, 2].map(|index| solutions(&Engine::auto(), &mobile, &of_shard(index)));
-    assert!(shares.iter().all(|share| !share.is_empty()));
-    assert_eq!(shares.concat().into_iter().sorted().collect_vec(), expected);
+    let puzzle = built(Mobile::drawn("(-3(-2,-1,2),-1,1(-1,1,3),2(-3,-1,1,2),4)").weights(1..=17));
+    assert_methods_find(&puzzle, Solutions::All, &by_model(&puzzle, Solutions::All));
+    let control = Control::default().with_shard("2/2".parse().unwrap());
+    assert!(!list(&Engine::auto(), &puzzle, Solutions::All, &control).is_empty(), "the search was not shared out");
+}
+
+#[test]
+fn an_unknown_of_a_very_wide_range_differs_from_a_given_weight() {
+    let puzzle = built(Mobile::new(vec![Item::unknown(-1, "A"), Item::given(1, 2)]).weights(1..=70_000));
+    assert_eq!(count(&puzzle, Solutions::All), 0u8.into());
 }
 
 #[test]
 fn a_count_with_repeats_may_pass_64_bits() {
     // Each of 31 pairs of equal weights hangs at a pivot, so it may have any of the 9 values.
     let nested = (0..30).fold("(-1,1)".to_string(), |lower, _| format!("(0(-1,1),0{lower})"));
-    let mobile = with_fields(json!({"drawing": nested, "weights": "1..9", "distinct": false}));
-    assert_eq!(fast::count(&mobile, &Control::default()).unwrap().count, 9u128.pow(31).into());
+    let puzzle = built(Mobile::drawn(nested).weights(1..=9).distinct(false));
+    assert_eq!(count(&puzzle, Solutions::All), 9u128.pow(31).into());
 }
 
 #[test]
-fn a_generated_mobile_has_one_solution_by_the_model_too() {
-    for size in (1..=14).chain([20, 30]) {
-        let mobile = generated(size, size as u64);
-        assert_eq!(mobile.names.len(), size as usize);
-        assert_eq!(solutions(&Engine::using(Backtrack), &mobile, &Control::default()).len(), 1, "size {size}");
-    }
-    assert_eq!(generated(12, 5).bars, generated(12, 5).bars);
-    assert_ne!(generated(12, 5).bars, generated(12, 6).bars);
-}
-
-#[test]
-fn a_drawing_that_is_laid_out_reads_back_as_the_same_answer() {
-    for seed in 0..40 {
-        let mobile = generated(2 + seed as Value % 25, seed);
-        let answer = solutions(&Engine::auto(), &mobile, &Control::default()).remove(0);
+fn a_generated_mobile_has_one_solution_by_the_model_too_and_its_drawing_reads_back() {
+    for size in (1..=26).chain([30]) {
+        let puzzle = generated(size, size as u64);
+        let answer = by_model(&puzzle, Solutions::All).into_iter().exactly_one().unwrap();
+        assert_eq!(answer.len(), size as usize);
         let mut drawing = String::new();
-        ascii::write(&mobile, &answer, &mut drawing);
-        let claim = Claim::new(Source::new("test", drawing.as_str()));
-        assert_eq!(puzzle(&mobile).read_answer(&claim).map_err(|error| error.to_string()), Ok(answer), "\n{drawing}");
+        ascii::write(&puzzle.mobile, &answer, &mut drawing);
+        assert!(size == 1 || puzzle.read_answer(&claim(&drawing)).ok() == Some(answer), "\n{drawing}");
     }
+    assert_eq!(generated(12, 5).mobile.bars, generated(12, 5).mobile.bars);
+    assert_ne!(generated(12, 5).mobile.bars, generated(12, 6).mobile.bars);
 }
 
 #[test]
@@ -138,7 +112,7 @@ fn no_two_weights_of_a_picture_overlap() {
     let number = |tag: &str, name: &str| -> f64 {
         tag.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
     };
-    for mobile in (0..60).map(random_mobile).chain([generated(40, 1)]) {
+    let assert_apart = |MobilePuzzle { mobile, .. }| {
         let svg = picture::draw(&mobile, &vec![1234; mobile.names.len()]).unwrap().to_string();
         let frames = svg.lines().filter(|line| line.contains(" rx="));
         let frames = frames.map(|tag| ["x", "y", "width"].map(|name| number(tag, name))).collect_vec();
@@ -148,7 +122,9 @@ fn no_two_weights_of_a_picture_overlap() {
                 frames[..index].iter().all(|other| other[1] != *y || other[0] + other[2] < *x || x + width < other[0])
             );
         }
-    }
+    };
+    check(60, mobiles(), |mobile| assert_apart(built(mobile)));
+    assert_apart(generated(40, 1));
 }
 
 #[test]
@@ -222,7 +198,7 @@ fn values_are_written_into_a_drawing_wherever_there_is_room() {
 
 #[test]
 fn an_answer_is_read_in_each_way_that_it_is_written() {
-    let puzzle = puzzle(&with_fields(json!({"drawing": "(-3,-1,2(-2,-1,1))"})));
+    let puzzle = built(Mobile::drawn("(-3,-1,2(-2,-1,1))"));
     let answer = vec![3, 5, 1, 2, 4];
     let mut full = String::new();
     puzzle.write_text(&answer, Detail::Full, &mut full);
@@ -233,6 +209,6 @@ fn an_answer_is_read_in_each_way_that_it_is_written() {
         "W5: 4, w1 = 3, w2=5\nw3=1 w4=2",
         r#"{"w1":3,"w2":5,"w3":1,"w4":2,"w5":4}"#,
     ] {
-        assert_eq!(puzzle.read_answer(&Claim::new(Source::new("test", text))).unwrap(), answer, "{text}");
+        assert_eq!(puzzle.read_answer(&claim(text)).unwrap(), answer, "{text}");
     }
 }

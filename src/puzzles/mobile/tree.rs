@@ -6,7 +6,7 @@ use crate::model::{Domain, Value};
 
 /// One instance. An answer is the value of each unknown, in the order of `names`.
 #[derive(Clone, Debug)]
-pub struct Mobile {
+pub struct Tree {
     /// Each bar comes after those that hang from it, so the top bar is last.
     pub bars: Vec<Bar>,
     /// Every weight, from left to right. An unknown may hang in several places.
@@ -66,7 +66,7 @@ impl Weight {
     }
 }
 
-impl Mobile {
+impl Tree {
     /// The index of the top bar.
     pub fn top(&self) -> usize {
         self.bars.len() - 1

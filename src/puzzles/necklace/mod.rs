@@ -1,14 +1,15 @@
 //! Strings whose ends are joined: matching two, finding those of a list that match, and listing all there are.
 
 mod alphabet;
-pub(super) mod beads;
-pub(super) mod pair;
-mod ring;
+mod beads;
+mod pair;
+mod picture;
 mod rotation;
-#[cfg(test)]
-mod testing;
-pub(super) mod words;
+mod words;
 
+pub use self::beads::Beads;
+pub use self::pair::NecklacePair;
+pub use self::words::NecklaceWords;
 use crate::search::{Control, Ending, Failure, Sink, Value};
 
 /// The most literals, or values in tables, that a model of these families may hold.

@@ -4,7 +4,10 @@ use std::fmt;
 
 use rustc_hash::FxHashSet;
 
-use crate::search::Value;
+use crate::search::{Failure, Value};
+
+/// The most queens to place in a model or an exhaustive search, which need room for its square.
+const MAX_MISSING: usize = 3000;
 
 /// A square of the board, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,6 +91,21 @@ impl Board {
     /// Whether any cell is barred.
     pub fn has_bars(&self) -> bool {
         !self.blocked.is_empty() || !self.excluded.is_empty()
+    }
+
+    /// How many queens are still to place.
+    pub fn missing(&self) -> usize {
+        self.size.saturating_sub(self.placed.len())
+    }
+
+    /// Refuses a board that is too large for a `purpose` that lists its open cells.
+    pub fn fit_for(&self, purpose: &str) -> Result<(), Failure> {
+        match self.missing() {
+            ..=MAX_MISSING => Ok(()),
+            missing => Err(Failure::Refused(format!(
+                "this board has {missing} queens to place, and the limit for {purpose} is {MAX_MISSING}"
+            ))),
+        }
     }
 
     /// Whether a queen is given on this cell.

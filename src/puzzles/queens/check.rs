@@ -56,7 +56,14 @@ fn lines(board: &Board, Cell { row, col }: Cell) -> [usize; 3] {
 fn is_peaceful(board: &Board, answer: &[Value]) -> bool {
     let mut taken: SmallVec<[bool; 128]> = smallvec![false; 5 * board.size];
     let taken = taken.as_mut_slice();
-    cells_of(answer).all(|queen| lines(board, queen).into_iter().all(|line| !std::mem::replace(&mut taken[line], true)))
+    for queen in cells_of(answer) {
+        for line in lines(board, queen) {
+            if std::mem::replace(&mut taken[line], true) {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 /// Each queen with the nearest one above it on each of its lines. All queens must be on the board.
@@ -64,18 +71,21 @@ pub(super) fn attacks(board: &Board, answer: &[Value]) -> Vec<Attack> {
     /// More would neither be read nor fit in a picture.
     const MOST: usize = 10_000;
     let mut last_row: Vec<Option<u32>> = vec![None; 5 * board.size];
-    let on_lines = cells_of(answer).flat_map(|queen| lines(board, queen).map(|line| (queen, line)));
-    let attacks = on_lines.filter_map(|(lower, line)| {
-        let row = last_row[line].replace(lower.row as u32)? as usize;
-        let upper = Cell::of_pair((row, answer[row]));
+    let mut attacks = Vec::new();
+    for (lower, line) in cells_of(answer).flat_map(|queen| lines(board, queen).map(|line| (queen, line))) {
+        let Some(row) = last_row[line].replace(lower.row as u32) else { continue };
+        let upper = Cell::of_pair((row as usize, answer[row as usize]));
         let along = match upper.col.abs_diff(lower.col) {
             0 => "their column",
             apart if apart == lower.row - upper.row => "a diagonal",
             _ => "a diagonal that wraps round",
         };
-        Some(Attack { queens: [upper, lower], along })
-    });
-    attacks.take(MOST).collect()
+        attacks.push(Attack { queens: [upper, lower], along });
+        if attacks.len() == MOST {
+            break;
+        }
+    }
+    attacks
 }
 
 /// Two rows whose exchange leaves no fault. Any such pair includes one of the `suspects`, the rows of some fault.
@@ -83,14 +93,16 @@ fn mending_swap(board: &Board, answer: &[Value], suspects: &[usize]) -> Option<(
     let mut faults = Faults::of(board, answer);
     let queen = |row: usize| Cell::of_pair((row, answer[row]));
     let pairs = suspects.iter().flat_map(|&row| (0..board.size).map(move |other| (row.min(other), row.max(other))));
-    pairs.filter(|(upper, lower)| upper != lower).find(|&(upper, lower)| {
+    for (upper, lower) in pairs.filter(|(upper, lower)| upper != lower) {
         let before = [queen(upper), queen(lower)];
         let after = [Cell { row: upper, ..queen(lower) }, Cell { row: lower, ..queen(upper) }];
         faults.replace(before, after);
-        let mended = faults.total == 0;
+        if faults.total == 0 {
+            return Some((upper, lower));
+        }
         faults.replace(after, before);
-        mended
-    })
+    }
+    None
 }
 
 /// A running count of attacking pairs, barred queens and givens that lack their queen.

@@ -5,16 +5,25 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::board::{Board, Cell, Diagonal};
-use super::{generate, param, text};
+use super::{generate, text};
 use crate::puzzle::{Claim, Family, Generator, InputError, Instance, Places, Puzzle, Source};
 
 /// The longest side of a board.
 const MAX_SIZE: usize = 10_000_000;
 
 /// Queens on a square board, no two on one row, column or diagonal.
-#[derive(Deserialize, JsonSchema)]
+///
+/// ```
+/// use gordian::{engine::Engine, puzzle::Solutions, puzzles::Queens, search::Control};
+///
+/// let puzzle = Queens::new(8).placed([[1, 4]]).build()?;
+/// let counted = Engine::auto().count(&*puzzle, Solutions::All, &Control::default())?;
+/// assert_eq!(counted.tally.count, 18u32.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Fields {
+pub struct Queens {
     /// The number of rows, of columns and of queens.
     #[schemars(range(min = 1, max = MAX_SIZE))]
     size: usize,
@@ -34,7 +43,7 @@ pub(crate) struct Fields {
     numdiags: Option<usize>,
 }
 
-impl Family for Fields {
+impl Family for Queens {
     const NAME: &str = "queens";
     const SUMMARY: &str = "Put N queens on an N×N board, no two on a row, column or diagonal";
     const EXAMPLE: &str = "size=8 placed='[[1,4],[2,7]]'";
@@ -46,7 +55,7 @@ impl Family for Fields {
     }
 
     fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
-        Ok(vec![if text::has_drawing(source) { text::read_instance(source)? } else { param::read(source)? }])
+        Ok(vec![if text::has_drawing(source) { text::read_instance(source)? } else { text::param::read(source)? }])
     }
 
     fn infer(instance: &mut Instance, claim: &Claim) -> Result<(), InputError> {
@@ -57,7 +66,37 @@ impl Family for Fields {
     }
 }
 
-impl Fields {
+impl Queens {
+    /// An empty board with this many rows. An answer is the column of each row's queen, from 1.
+    pub fn new(size: usize) -> Self {
+        Self { size, ..Self::default() }
+    }
+
+    /// With queens on these cells, each a `[row, column]` from 1.
+    pub fn placed(self, cells: impl Into<Vec<[i64; 2]>>) -> Self {
+        Self { placed: cells.into(), ..self }
+    }
+
+    /// With no queen allowed on these cells.
+    pub fn blocked(self, cells: impl Into<Vec<[i64; 2]>>) -> Self {
+        Self { blocked: cells.into(), ..self }
+    }
+
+    /// With no queen allowed on these diagonals, numbered as in CSPLib.
+    pub fn diags(self, diagonals: impl Into<Vec<[i64; 2]>>) -> Self {
+        Self { diags: diagonals.into(), ..self }
+    }
+
+    /// Whether the diagonals wrap round the edges.
+    pub fn toroidal(self, toroidal: bool) -> Self {
+        Self { toroidal, ..self }
+    }
+
+    /// Checks the options and makes the puzzle.
+    pub fn build(self) -> Result<Box<dyn Puzzle>, InputError> {
+        Family::build(self, &Places::default())
+    }
+
     pub(super) fn board(self, places: &Places) -> Result<Board, InputError> {
         let size = self.size;
         if !(1..=MAX_SIZE).contains(&size) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Fields;
+use super::Queens;
 use super::board::{Board, Cell};
 use crate::engine::{Engine, Status};
 use crate::model::Pair;
@@ -11,7 +11,7 @@ use crate::search::{Control, Failure, Shard};
 
 /// Solves the instance, and then gives away just enough of that solution.
 pub(super) fn generate(mut instance: Instance, control: &Control) -> Result<Option<Instance>, InputError> {
-    let (fields, places) = instance.clone().into_typed::<Fields>()?;
+    let (fields, places) = instance.clone().into_typed::<Queens>()?;
     let board = fields.board(&places)?;
     let (engine, control) = (Engine::auto(), &control.with_shard(Shard::WHOLE));
     let refused = |failure: Failure| InputError::new(failure.to_string());

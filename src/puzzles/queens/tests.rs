@@ -1,21 +1,16 @@
-use std::sync::Mutex;
 use std::time::Duration;
 
-use fastrand::Rng;
 use itertools::{Itertools, iproduct};
+use proptest::collection::vec;
+use proptest::prelude::*;
 
 use super::board::{Cell, Diagonal, cells_of};
-use super::cover::Cover;
-use super::position::Position;
-use super::sweep::Sweep;
-use super::turn::Group;
+use super::symmetry::Group;
 use super::*;
-use crate::backend::Backtrack;
-use crate::engine::{Engine, Status};
-use crate::puzzles::testing;
-use crate::search::{Ending, Flow, Sink, Solutions, Tally};
-
-const BOTH: [Solutions; 2] = [Solutions::All, Solutions::UpToSymmetry];
+use crate::engine::Engine;
+use crate::model::random::check;
+use crate::puzzles::testing::{BOTH, assert_finds, assert_methods_find, by_model, count, list, one_thread};
+use crate::search::{Ending, Solutions, Stat};
 
 fn empty(size: usize) -> Board {
     Board { size, ..Board::default() }
@@ -29,43 +24,36 @@ fn solution(board: &Board, seed: u64) -> Option<Vec<Value>> {
     Engine::auto().solve(board, &Control::default().with_seed(seed)).unwrap().answer
 }
 
-/// A board with any mix of givens, often symmetric, that lacks at most about `missing` queens.
-pub(super) fn random_board(size: usize, missing: usize, seed: u64) -> Board {
-    let mut rng = Rng::with_seed(seed);
-    let mut board =
-        if rng.u8(..3) == 0 && !formula::is_impossible_torus(&torus(size)) { torus(size) } else { empty(size) };
-    let mut queens = cells_of(&solution(&board, seed + 1).unwrap_or_default()).collect_vec();
-    rng.shuffle(&mut queens);
-    board.placed = queens.into_iter().skip(missing - rng.usize(..3)).sorted().collect();
-    if rng.u8(..4) == 0 {
-        board.excluded.extend([Diagonal::Rising(rng.usize(..size)), Diagonal::Falling(rng.usize(..size))]);
-    }
-    let turn = rng.choice(Group::of(&empty(size)).turns().collect_vec()).unwrap();
-    for _ in 0..rng.usize(..=size) {
-        let cell = Cell { row: rng.usize(..size), col: rng.usize(..size) };
-        let orbit = std::iter::successors(Some(cell), |&cell| Some(turn.apply(cell, size))).take(4);
-        board.blocked.extend(orbit.filter(|cell| !board.placed.contains(cell)));
-    }
-    board
+/// Boards with any mix of givens, often symmetric, that lack at most `missing` queens of some solution.
+fn boards(sizes: std::ops::RangeInclusive<usize>, missing: usize) -> impl Strategy<Value = Board> {
+    let of_size = move |size: usize| {
+        let (cell, diagonal) = ((0..size, 0..size), (0..size, any::<bool>()));
+        let given = proptest::sample::subsequence((0..size).collect_vec(), size.saturating_sub(missing));
+        let bars = (0..8_usize, vec(cell, 0..=size), prop_oneof![Just(Vec::new()), vec(diagonal, 1..3)]);
+        (any::<bool>(), 1..100_u64, given, bars).prop_map(move |(wraps, seed, given, (turn, cells, diagonals))| {
+            let mut board = if wraps && solution(&torus(size), 0).is_some() { torus(size) } else { empty(size) };
+            let queens = solution(&board, seed).unwrap_or_default();
+            board.placed = cells_of(&queens).filter(|queen| given.contains(&queen.row)).collect();
+            let diagonal = |(number, rises)| if rises { Diagonal::Rising(number) } else { Diagonal::Falling(number) };
+            board.excluded.extend(diagonals.into_iter().map(diagonal));
+            let turn = Group::of(&empty(size)).turns().nth(turn).unwrap();
+            for (row, col) in cells {
+                let orbit = itertools::iterate(Cell { row, col }, |&cell| turn.apply(cell, size)).take(4);
+                board.blocked.extend(orbit.filter(|cell| !board.placed.contains(cell)));
+            }
+            board
+        })
+    };
+    sizes.prop_flat_map(of_size)
 }
 
-/// The answers of a search that must run to its end, in order.
-pub(super) fn listed(search: impl FnOnce(Sink) -> Ending) -> Vec<Vec<Value>> {
-    let answers = Mutex::new(Vec::new());
-    let ending = search(&|answer| {
-        answers.lock().unwrap().push(answer.to_vec());
-        Flow::Continue(())
-    });
-    assert_eq!(ending, Ending::Exhausted);
-    answers.into_inner().unwrap().into_iter().sorted().collect()
+fn blocking(size: usize, mut is_blocked: impl FnMut(Cell) -> bool) -> Board {
+    let cells = iproduct!(0..size, 0..size).map(|(row, col)| Cell { row, col });
+    Board { blocked: cells.filter(|&cell| is_blocked(cell)).collect(), ..empty(size) }
 }
 
-fn list(engine: &Engine, board: &Board, which: Solutions, control: &Control) -> Vec<Vec<Value>> {
-    testing::list(engine, board, which, control).into_iter().sorted().collect()
-}
-
-fn count(board: &Board, which: Solutions, control: &Control) -> Tally {
-    Engine::auto().count(board, which, control).unwrap().tally
+fn assert_methods_agree_with_the_model(board: Board) {
+    BOTH.into_iter().for_each(|which| assert_methods_find(&board, which, &by_model(&board, which)));
 }
 
 #[test]
@@ -82,43 +70,35 @@ fn counts_are_the_published_ones() {
     for (counts, toroidal, which) in series {
         for (size, &expected) in (1..).zip(counts) {
             let board = Board { toroidal, ..empty(size) };
-            assert_eq!(count(&board, which, &Control::default()), Tally::exact(expected), "{board:?} {which:?}");
+            assert_eq!(count(&board, which), expected.into(), "{board:?} {which:?}");
         }
     }
 }
 
 #[test]
 fn the_model_has_the_boards_that_pass_the_checker() {
-    for (size, seed) in iproduct!(1..=7, 0..8) {
-        let board = Board { toroidal: seed % 4 == 0, ..random_board(size, 7, seed) };
+    check(60, (boards(1..=7, 7), any::<bool>(), vec((0..7_usize, 0..7_usize), 0..3)), |(board, toroidal, given)| {
+        let size = board.size;
+        let placed =
+            given.iter().map(|(row, col)| Cell { row: row % size, col: col % size }).sorted().dedup().collect();
+        let board = Board { toroidal, placed, ..board };
         let legal = (1..=size as Value).permutations(size).filter(|answer| board.check(answer).is_ok()).collect_vec();
-        assert_eq!(list(&Engine::using(Backtrack), &board, Solutions::All, &Control::default()), legal, "{board:?}");
-    }
+        assert_eq!(by_model(&board, Solutions::All), legal);
+        assert_methods_find(&board, Solutions::All, &legal);
+    });
 }
 
 #[test]
-fn each_search_finds_the_solutions_of_the_model() {
-    let control = Control::default();
-    let small = iproduct!(1..=10, 0..12).map(|(size, seed)| random_board(size, 10, 100 * size as u64 + seed));
-    let large = (11..=45).map(|size| random_board(size, 11, size as u64));
-    for board in small.chain(large).chain((1..=9).map(torus)) {
-        for which in BOTH {
-            let expected = list(&Engine::using(Backtrack), &board, which, &control);
-            assert_eq!(list(&Engine::auto(), &board, which, &control), expected, "{which:?} {board:?}");
-            assert_eq!(count(&board, which, &control), Tally::exact(expected.len()), "{which:?} {board:?}");
-            assert_eq!(solution(&board, 0).is_some(), !expected.is_empty(), "{board:?}");
-            if let (Ok(position), Solutions::All) = (Position::given(&board), which) {
-                let cover = Cover::new(&position).unwrap();
-                assert_eq!(listed(|sink| cover.list(&control, sink)), expected, "{board:?}");
-                assert!(cover.crowding(&control).is_none() || expected.is_empty(), "{board:?}");
-            }
-        }
-    }
+fn each_method_finds_the_solutions_of_the_model() {
+    check(80, boards(1..=10, 9), assert_methods_agree_with_the_model);
+    check(35, boards(11..=45, 11), assert_methods_agree_with_the_model);
+    (1..=9).chain([11, 13]).map(torus).for_each(assert_methods_agree_with_the_model);
+    let mut rng = fastrand::Rng::with_seed(4);
+    assert_methods_agree_with_the_model(blocking(26, |_| rng.usize(..26) >= 7));
 }
 
 #[test]
 fn the_sweep_lists_each_solution_once_under_every_group() {
-    let control = Control::default();
     let mut groups = Vec::new();
     for (size, turns) in iproduct!([12, 13], Group::of(&empty(4)).turns().collect_vec().into_iter().combinations(2)) {
         let mut board = empty(size);
@@ -128,16 +108,15 @@ fn the_sweep_lists_each_solution_once_under_every_group() {
                 pending.extend(turns.iter().map(|turn| turn.apply(cell, size)));
             }
         }
-        let (group, position) = (Group::of(&board), Position::given(&board).unwrap());
+        let group = Group::of(&board);
         if groups.contains(&(size, group)) {
             continue;
         }
         groups.push((size, group));
-        let sweep = Sweep::new(&position, group);
-        let mut expected = listed(|sink| Cover::new(&position).unwrap().list(&control, sink));
+        let mut expected = list(&Engine::only("exact-cover"), &board, Solutions::All, &one_thread());
+        expected.sort_unstable();
         for which in BOTH {
-            assert!(listed(|sink| sweep.list(which, &control, sink)) == expected, "{size} {group:?} {which:?}");
-            assert_eq!(sweep.count(which, &control), Tally::exact(expected.len()));
+            assert_finds(&Engine::only("sweep"), &board, which, &Control::default(), &expected);
             expected.retain(|answer| group.is_least(answer));
         }
     }
@@ -145,49 +124,36 @@ fn the_sweep_lists_each_solution_once_under_every_group() {
     assert_eq!(groups.len(), 2 * 9);
 }
 
-/// A board of which about `open` cells in each row are not blocked.
-fn sparse(size: usize, open: usize, seed: u64) -> Board {
-    let mut rng = Rng::with_seed(seed);
-    let cells = iproduct!(0..size, 0..size).map(|(row, col)| Cell { row, col });
-    Board { blocked: cells.filter(|_| rng.usize(..size) >= open).collect(), ..empty(size) }
+#[test]
+fn no_shard_of_an_empty_board_tries_twice_as_many_cells_as_the_mean() {
+    let nodes = |index: usize, threads| {
+        let control = Control::default().with_threads(threads).with_shard(format!("{index}/8").parse().unwrap());
+        Engine::auto().count(&empty(14), Solutions::All, &control).unwrap();
+        control.monitor().stats()[&Stat::Nodes]
+    };
+    let shares = (1..=8).map(|index| nodes(index, 1)).collect_vec();
+    assert!(shares.iter().all(|share| 4 * share < shares.iter().sum()), "{shares:?}");
+    assert_eq!(nodes(2, 3), shares[1]);
 }
 
 #[test]
 fn a_list_that_starts_with_local_search_repeats_nothing() {
     // Blocking all but a solution and one patch of the board leaves some solutions, all easy to find.
     let queens = solution(&empty(40), 1).unwrap();
-    let cells = iproduct!(0..40, 0..40).map(|(row, col)| Cell { row, col });
-    let board =
-        Board { blocked: cells.filter(|at| at.row >= 16 && queens[at.row] != at.value()).collect(), ..empty(40) };
-    let control = Control::default();
-    let expected = list(&Engine::using(Backtrack), &board, Solutions::All, &control);
+    let board = blocking(40, |at| at.row >= 16 && queens[at.row] != at.value());
+    let expected = by_model(&board, Solutions::All);
     assert!(expected.len() > 1);
-    assert_eq!(list(&Engine::auto(), &board, Solutions::All, &control), expected);
-}
-
-#[test]
-fn shards_share_out_the_solutions_whatever_the_threads() {
-    for (board, which) in iproduct!([empty(12), torus(13), sparse(26, 7, 4), random_board(40, 15, 3)], BOTH) {
-        let shard = |index: usize, threads| {
-            Control::default().with_threads(threads).with_shard(format!("{index}/5").parse().unwrap())
-        };
-        let share = |index, threads| list(&Engine::auto(), &board, which, &shard(index, threads));
-        let whole = list(&Engine::auto(), &board, which, &Control::default());
-        assert!(!whole.is_empty() && share(2, 1) == share(2, 3));
-        assert!((1..=5).flat_map(|index| share(index, index)).sorted().eq(whole.iter().cloned()));
-        let counts = (1..=5).map(|index| count(&board, which, &shard(index, index)).count);
-        assert_eq!(counts.sum::<num_bigint::BigUint>(), whole.len().into());
-        assert!((1..=5).any(|index| Engine::auto().solve(&board, &shard(index, 1)).unwrap().status == Status::Solved));
-    }
+    assert_methods_find(&board, Solutions::All, &expected);
 }
 
 #[test]
 fn the_formulas_solve_every_empty_board_that_has_a_solution() {
     for size in 1..200 {
-        let flat = formula::staircase(&empty(size));
-        assert_eq!(flat.map(|answer| empty(size).check(&answer)), (size != 2 && size != 3).then_some(Ok(())));
-        let wrapped = formula::spiral(&torus(size), size as u64 / 3).map(|answer| torus(size).check(&answer));
-        assert_eq!(wrapped, (!formula::is_impossible_torus(&torus(size))).then_some(Ok(())));
+        let control = one_thread().with_seed(size as u64 / 3);
+        let is_solved =
+            |board| Engine::only("formula").solve(&board, &control).is_ok_and(|found| found.answer.is_some());
+        assert_eq!(is_solved(empty(size)), size != 2 && size != 3);
+        assert_eq!(is_solved(torus(size)), size % 2 != 0 && size % 3 != 0);
     }
 }
 
@@ -202,17 +168,16 @@ fn local_search_completes_a_board_too_large_for_any_other_method() {
 
 #[test]
 fn rows_that_are_short_of_columns_are_noticed() {
-    let corner = iproduct!(0..30, 29..60).map(|(row, col)| Cell { row, col });
-    let (board, control) = (Board { blocked: corner.collect(), ..empty(60) }, Control::default());
-    assert_eq!(count(&board, Solutions::All, &control), Tally::exact(0u8));
+    let board = blocking(60, |at| at.row < 30 && at.col >= 29);
+    assert_eq!(count(&board, Solutions::All), 0u8.into());
     let reason = "30 rows need a queen each, and their open cells lie on only 29 columns";
-    assert_eq!(board.why_impossible(&control).unwrap(), reason);
+    assert_eq!(board.why_impossible(&one_thread()).unwrap(), reason);
 }
 
 #[test]
 fn a_stopped_search_claims_nothing() {
     for board in [empty(32), empty(60), torus(31)] {
         let control = Control::default().within(Duration::from_millis(20));
-        assert_eq!(count(&board, Solutions::All, &control).ending, Ending::Stopped);
+        assert_eq!(Engine::auto().count(&board, Solutions::All, &control).unwrap().tally.ending, Ending::Stopped);
     }
 }

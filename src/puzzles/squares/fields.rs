@@ -4,15 +4,24 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Squares;
+use super::SquaresPuzzle;
 use super::generate::generate;
 use super::grid::{Grid, SYMBOLS, Shape};
 use super::text::{self, MAX_SIDE, Mark, Purpose};
 use crate::puzzle::{Claim, Family, Generator, InputError, Instance, Places, Puzzle, Source};
 
 /// Colour a grid so that no square has one symbol on all four corners.
-#[derive(Deserialize, JsonSchema)]
-pub(in crate::puzzles) struct Fields {
+///
+/// ```
+/// use gordian::{engine::Engine, puzzle::Solutions, puzzles::Squares, search::Control};
+///
+/// let puzzle = Squares::new(2, 2).given(["XX", ".."]).build()?;
+/// let counted = Engine::auto().count(&*puzzle, Solutions::All, &Control::default())?;
+/// assert_eq!(counted.tally.count, 3u32.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+pub struct Squares {
     /// The number of rows and of columns.
     size: Option<usize>,
     /// The number of rows, for a grid that is not square.
@@ -31,7 +40,7 @@ pub(in crate::puzzles) struct Fields {
     minimize: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = r#"`given` is a list of rows, such as ["X..", ".O."]"#)]
 #[schemars(inline)]
 enum Given {
@@ -39,7 +48,7 @@ enum Given {
     Text(String),
 }
 
-impl Family for Fields {
+impl Family for Squares {
     const NAME: &str = "squares";
     const SUMMARY: &str = "Colour a grid so that no square has one symbol on all four corners";
     const EXAMPLE: &str = "size=14";
@@ -79,8 +88,38 @@ fn imply_colors(instance: &mut Instance, rows: &[Vec<Mark>]) {
     }
 }
 
-impl Fields {
-    pub(super) fn checked(self, places: &Places) -> Result<Squares, InputError> {
+impl Squares {
+    /// A blank grid for two colours. An answer is each cell's colour from 0, row by row.
+    pub fn new(rows: usize, cols: usize) -> Self {
+        Self { rows: Some(rows), cols: Some(cols), ..Self::default() }
+    }
+
+    /// With this many colours.
+    pub fn colors(self, colors: usize) -> Self {
+        Self { colors: Some(colors), ..self }
+    }
+
+    /// With this shape forbidden.
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// With cells already filled, in rows such as `X.O`.
+    pub fn given(self, rows: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { given: Some(Given::Rows(rows.into_iter().map_into().collect())), ..self }
+    }
+
+    /// Whether to allow single-symbol shapes, and look for the fewest.
+    pub fn minimize(self, minimize: bool) -> Self {
+        Self { minimize, ..self }
+    }
+
+    /// Checks the options and makes the puzzle.
+    pub fn build(self) -> Result<Box<dyn Puzzle>, InputError> {
+        Family::build(self, &Places::default())
+    }
+
+    pub(super) fn checked(self, places: &Places) -> Result<SquaresPuzzle, InputError> {
         let colors = self.colors.unwrap_or(2);
         if !(1..=SYMBOLS.len()).contains(&colors) {
             return Err(places.error("colors", format!("`colors` must be from 1 to {}", SYMBOLS.len())));
@@ -102,7 +141,7 @@ impl Fields {
             }
         }
         let given = if given.is_empty() { vec![None; rows * cols] } else { given.concat() };
-        Ok(Squares { grid: Grid { rows, cols, colors, shape: self.shape, given }, minimize: self.minimize })
+        Ok(SquaresPuzzle { grid: Grid { rows, cols, colors, shape: self.shape, given }, minimize: self.minimize })
     }
 
     /// The number of rows or of columns, on which `size`, the side's own field and the givens must agree.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::grid::{Color, Grid};
-use super::{Fields, Squares, text};
+use super::{Squares, SquaresPuzzle, text};
 use crate::engine::{Engine, Status};
 use crate::model::Pair;
 use crate::puzzle::{InputError, Instance, Puzzle};
@@ -11,7 +11,7 @@ use crate::search::{Control, Failure, Shard};
 
 /// Solves the instance, and then gives away just enough of that solution.
 pub(super) fn generate(mut instance: Instance, control: &Control) -> Result<Option<Instance>, InputError> {
-    let (fields, places) = instance.clone().into_typed::<Fields>()?;
+    let (fields, places) = instance.clone().into_typed::<Squares>()?;
     let puzzle = fields.checked(&places)?;
     if puzzle.minimize {
         return Err(places.error("minimize", "a generated grid has no objective").help("leave out `minimize`"));
@@ -26,7 +26,7 @@ pub(super) fn generate(mut instance: Instance, control: &Control) -> Result<Opti
     }
     let Some(solution) = found.answer else { return Ok(None) };
     let with_givens = |pairs: &[Pair]| -> Box<dyn Puzzle> {
-        Box::new(Squares { grid: giving(&puzzle.grid, pairs), minimize: false })
+        Box::new(SquaresPuzzle { grid: giving(&puzzle.grid, pairs), minimize: false })
     };
     let Some(pairs) = engine.needed_givens(&solution, control, with_givens).map_err(refused)? else { return Ok(None) };
     let grid = giving(&puzzle.grid, &pairs);

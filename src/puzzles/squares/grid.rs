@@ -1,8 +1,9 @@
 //! The grid to be coloured, and the shapes on it.
 
-use crate::puzzle::counted;
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+use crate::puzzle::counted;
 
 /// A colour, from 0.
 pub(super) type Color = u8;
@@ -14,14 +15,16 @@ pub(super) const SYMBOLS: &[u8; 26] = b"XOABCDEFGHIJKLMNPQRSTUVWYZ";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(inline)]
-pub(super) enum Shape {
+pub enum Shape {
+    /// A square with upright sides, of any size.
     #[default]
     Square,
+    /// Any rectangle with upright sides.
     Rectangle,
 }
 
 impl Shape {
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Square => "square",
             Self::Rectangle => "rectangle",
@@ -29,7 +32,7 @@ impl Shape {
     }
 
     /// A number of faults in words.
-    pub fn counted(self, faults: u64) -> String {
+    pub(super) fn counted(self, faults: u64) -> String {
         counted(faults, &format!("single-symbol {}", self.name()))
     }
 }
@@ -90,7 +93,7 @@ impl Grid {
     }
 
     /// The corners of every shape that has this top left one.
-    pub fn shapes_from(&self, cell: usize) -> impl Iterator<Item = [usize; 4]> {
+    fn shapes_from(&self, cell: usize) -> impl Iterator<Item = [usize; 4]> {
         let (below, beside) = (self.rows - cell / self.cols, self.cols - cell % self.cols);
         let heights = 1..if self.shape == Shape::Square { below.min(beside) } else { below };
         heights.flat_map(move |height| {

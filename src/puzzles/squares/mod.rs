@@ -2,19 +2,13 @@
 //!
 //! An answer is the colour of each cell, row by row, with X as 0 and O as 1.
 
-mod bound;
 mod check;
-mod exact;
-mod fast;
 mod fields;
 mod generate;
 mod grid;
-mod local;
+mod methods;
 mod model;
-mod packing;
 mod picture;
-mod refute;
-mod strip;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -22,24 +16,25 @@ mod text;
 
 use std::time::Duration;
 
-pub(super) use fields::Fields;
+pub use fields::Squares;
+pub use grid::Shape;
 
 use self::grid::Grid;
 use crate::model::{Model, Symmetries};
 use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
-use crate::search::{Algorithm, Failure, Methods, Scope, Sense, Task, TaskKind, Value};
+use crate::search::{Algorithm, Failure, Methods, Sense, Value};
 
 /// A least number of shapes can seldom be proved, so the search for it needs an end.
 const TIME_TO_MINIMIZE: Duration = Duration::from_secs(10);
 
 /// One instance.
-struct Squares {
+struct SquaresPuzzle {
     grid: Grid,
     /// Whether single-symbol shapes are counted, rather than forbidden.
     minimize: bool,
 }
 
-impl Puzzle for Squares {
+impl Puzzle for SquaresPuzzle {
     fn model(&self) -> Result<Model, Failure> {
         if self.minimize { model::counting(&self.grid) } else { model::forbidding(&self.grid) }
     }
@@ -82,6 +77,10 @@ impl Puzzle for Squares {
         symmetry::group(&self.grid)
     }
 
+    fn further_symmetries(&self) -> Symmetries {
+        symmetry::line_exchanges(&self.grid)
+    }
+
     fn sense(&self) -> Option<Sense> {
         self.minimize.then_some(Sense::Minimize)
     }
@@ -103,16 +102,6 @@ impl Puzzle for Squares {
     }
 
     fn methods(&self) -> Methods<'_> {
-        Algorithm::bind(METHODS, self)
+        Algorithm::bind(methods::METHODS, &self.grid)
     }
 }
-
-const METHODS: &[Algorithm<Squares>] = &[Algorithm::new(
-    Scope::new("colouring", "bitboards, strips and local search", TaskKind::ALL).sharding(),
-    |Squares { grid, .. }, task, control| match task {
-        Task::Solve(sink) => fast::solve(grid, control, sink)?.ok_or(Failure::Declined),
-        Task::List(which, sink) => fast::enumerate(grid, which, control, sink).ok_or(Failure::Declined),
-        Task::Count(which, census) => census.record(fast::count(grid, which, control).ok_or(Failure::Declined)?),
-        Task::Optimize(incumbent) => fast::minimize(grid, control, incumbent)?.ok_or(Failure::Declined),
-    },
-)];

@@ -68,11 +68,11 @@ fn unused_colors(grid: &Grid) -> Vec<Color> {
     (0..grid.colors as Color).filter(|&color| !grid.given.contains(&Some(color))).collect()
 }
 
-/// The [`group`], and for rectangles also the exchanges of neighbouring rows or columns that keep the givens.
+/// For rectangles, the exchanges of neighbouring rows or columns that keep the givens.
 ///
 /// Those do not count as symmetries of a grid, but they keep its verdict and its faults all the same.
-pub(super) fn widest_group(grid: &Grid) -> Symmetries {
-    let mut group = group(grid);
+pub(super) fn line_exchanges(grid: &Grid) -> Symmetries {
+    let mut group = Symmetries::default();
     if grid.shape == Shape::Rectangle {
         for (lines, stride) in [(grid.rows, grid.cols), (grid.cols, 1)] {
             for line in 1..lines {

@@ -1,11 +1,14 @@
 //! Reads drawings back from their SVG text, knowing nothing of columns or lanes.
 
 use itertools::Itertools;
+use proptest::collection::{btree_set, vec};
+use proptest::prop_oneof;
 use svg::node::element::path::{Command, Data};
 use svg::parser::Event;
 
 use super::super::word::{self, Letter, Word, reduced};
 use super::{Nail, Scene};
+use crate::model::random::check;
 use crate::puzzle::drawing::Point;
 
 /// The nails' centres, and points along the cord.
@@ -63,26 +66,22 @@ fn scene(places: impl IntoIterator<Item = Point>, word: Word) -> Scene {
     Scene { nails: places.into_iter().zip('A'..).map(nail).collect(), word, caption: Vec::new() }
 }
 
-fn random_scene(seed: u64) -> Scene {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let count = random.usize(1..=7);
-    // One row, a coarse grid that stacks many nails, and a fine one that nearly does.
-    let (across, up) = [(9, 1), (3, 4), (60, 60)][seed as usize % 3];
-    let places =
-        std::iter::repeat_with(|| (random.i32(0..across), random.i32(0..up))).unique().take(count).collect_vec();
-    let word = reduced((0..random.usize(1..30)).map(|_| Letter::from_code(random.usize(..2 * count))));
-    scene(places.into_iter().map(|(x, y)| (x.into(), y.into())), word)
-}
-
 #[test]
 fn the_drawn_cord_spells_the_word_and_touches_no_nail() {
-    for seed in 0..300 {
-        let scene = random_scene(seed);
-        let (nails, cord) = geometry(&scene.draw().unwrap().to_string());
-        assert_eq!(spelled(&nails, &cord), scene.word, "seed {seed}");
-        let distances = nails.iter().cartesian_product(&cord).map(|(a, b)| (a.0 - b.0).hypot(a.1 - b.1));
-        assert!(distances.fold(f64::INFINITY, f64::min) > 18.0, "seed {seed}");
-    }
+    // One row, a coarse grid that stacks many nails, and a fine one that nearly does.
+    let places = |across, up| btree_set((0..across, 0..up), 1..=7);
+    check(
+        300,
+        (prop_oneof![places(9, 1), places(3, 4), places(60, 60)], vec(0..14_usize, 1..30)),
+        |(places, codes)| {
+            let word = reduced(codes.iter().map(|code| Letter::from_code(code % (2 * places.len()))));
+            let scene = scene(places.into_iter().map(|(x, y): (i32, i32)| (x.into(), y.into())), word);
+            let (nails, cord) = geometry(&scene.draw().unwrap().to_string());
+            assert_eq!(spelled(&nails, &cord), scene.word);
+            let distances = nails.iter().cartesian_product(&cord).map(|(a, b)| (a.0 - b.0).hypot(a.1 - b.1));
+            assert!(distances.fold(f64::INFINITY, f64::min) > 18.0);
+        },
+    );
 }
 
 #[test]

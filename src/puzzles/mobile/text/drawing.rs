@@ -10,7 +10,7 @@ use super::strokes::{Kind, leads_down, pieces, starts_drawing};
 use super::{Written, between, number, past_margin};
 use crate::model::Value;
 use crate::puzzle::{InputError, Source};
-use crate::puzzles::mobile::items::{Item, Label};
+use crate::puzzles::mobile::item::{Item, Label};
 use crate::puzzles::mobile::limits;
 
 /// The largest drawing, since each of its strokes becomes a node of the graph.

@@ -9,7 +9,7 @@ use petgraph::visit::{Dfs, EdgeRef, Walker};
 
 use super::strokes::{Kind, Piece};
 use crate::puzzle::{InputError, Source};
-use crate::puzzles::mobile::words::listed;
+use crate::puzzles::mobile::text::words::listed;
 
 /// An edge leads down from a piece to one that hangs from it, and has the column at which it does.
 pub struct Hanging<'a> {

@@ -1,15 +1,18 @@
-//! The text forms of a mobile: drawings, offsets and UVa 839.
+//! A mobile as text (a drawing, offsets or a UVa 839 case), its answers, and how messages speak of it.
 
+pub mod answer;
+pub mod ascii;
 mod drawing;
 mod graph;
 mod offsets;
 mod sketch;
 mod strokes;
 mod uva;
+pub mod words;
 
 pub use sketch::Sketch;
 
-use super::items::Item;
+use super::item::Item;
 use crate::model::Value;
 use crate::puzzle::tokens::holds_numbers;
 use crate::puzzle::{InputError, Source};

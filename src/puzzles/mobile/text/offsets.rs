@@ -3,7 +3,7 @@
 use super::{Written, between, number, past_margin};
 use crate::puzzle::tokens::holds_numbers;
 use crate::puzzle::{InputError, Source};
-use crate::puzzles::mobile::items::{Item, Label};
+use crate::puzzles::mobile::item::{Item, Label};
 use crate::puzzles::mobile::limits;
 
 const FORM: &str = "list the distances from the pivot, each perhaps with a bar after it, as in (-3,-1,2(-2,-1,1))";

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Written, between, number, past_margin};
 use crate::model::Value;
 use crate::puzzle::{InputError, Source};
-use crate::puzzles::mobile::items::{Item, Label};
+use crate::puzzles::mobile::item::{Item, Label};
 use crate::puzzles::mobile::limits;
 
 const FORM: &str = "a bar's line is: left weight, left distance, right weight, right distance";

@@ -1,83 +1,73 @@
 //! List the necklaces of coloured beads, each once, as its least rotation in the letters a, b, c….
+//!
+//! An answer is each bead's colour, from 0.
 
-mod burnside;
+mod check;
+mod fields;
+mod methods;
 mod model;
-mod puzzle;
-mod spec;
+mod necklaces;
 #[cfg(test)]
 mod tests;
-mod walk;
+mod text;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+pub use self::fields::Beads;
+use self::necklaces::Necklaces;
+use self::text::letter;
+use super::picture::{self, MAX_BEADS, Ring};
+use crate::model::Model;
+use crate::puzzle::{Claim, Detail, Fault, InputError, Leaders, Puzzle, drawing};
+use crate::search::{Algorithm, Failure, Methods, Value};
 
-use self::spec::{Beads, MAX_LETTERS};
-use crate::puzzle::{Claim, Family, InputError, Instance, Places, Puzzle};
-
-/// The most beads in a necklace.
-const MAX_LENGTH: usize = 1_000_000;
-/// The most colours in a plain count, which needs no letters for them.
-const MAX_COLORS: usize = 1_000;
-
-/// The necklaces of one length.
-#[derive(Deserialize, JsonSchema)]
-pub(crate) struct Fields {
-    /// How many beads there are; `content` implies it.
-    length: Option<usize>,
-    /// How many colours a bead may have (default 2).
-    colors: Option<usize>,
-    /// How many beads there are of each colour, such as [3, 2].
-    content: Option<Vec<usize>>,
-    /// Whether a necklace is the same when turned over.
-    #[serde(default)]
-    flip: bool,
-}
-
-impl Family for Fields {
-    const NAME: &str = "beads";
-    const SUMMARY: &str = "List the necklaces of coloured beads, each once";
-    const EXAMPLE: &str = "length=6 colors=2 flip=true";
-
-    fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
-        let (length, colors) = match &self.content {
-            Some(content) => self.implied_by(content, places)?,
-            None => {
-                let missing = || InputError::new("beads needs a `length` or a `content`").help("write length=6");
-                (self.length.ok_or_else(missing)?, self.colors.unwrap_or(2))
-            }
-        };
-        if length > MAX_LENGTH {
-            let field = if self.content.is_some() { "content" } else { "length" };
-            return Err(places.error(field, format!("this is past the limit of {MAX_LENGTH} beads")));
-        }
-        if !(1..=MAX_COLORS).contains(&colors) {
-            return Err(places.error("colors", format!("the colours must number from 1 to the limit of {MAX_COLORS}")));
-        }
-        Ok(Box::new(Beads { length, colors, content: self.content, flip: self.flip }))
+impl Puzzle for Necklaces {
+    fn model(&self) -> Result<Model, Failure> {
+        model::model(self)
     }
 
-    fn infer(instance: &mut Instance, claim: &Claim) -> Result<(), InputError> {
-        if !["length", "content"].iter().any(|&field| instance.fields().contains_key(field)) {
-            instance.set("length", puzzle::read_beads(claim)?.len());
-        }
+    fn check(&self, beads: &[Value]) -> Result<(), Fault> {
+        check::check(self, beads)
+    }
+
+    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
+        text::read(claim)
+    }
+
+    fn write_text(&self, beads: &[Value], _: Detail, out: &mut String) {
+        out.extend(beads.iter().map(letter));
+        out.push('\n');
+    }
+
+    fn write_json(&self, beads: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
+        out.extend_from_slice(br#"{"beads":""#);
+        out.extend(beads.iter().map(|color| letter(color) as u8));
+        out.extend_from_slice(br#""}"#);
         Ok(())
     }
-}
 
-impl Fields {
-    /// The length and the number of colours, which must agree with any that are given.
-    fn implied_by(&self, content: &[usize], places: &Places) -> Result<(usize, usize), InputError> {
-        if !(1..=MAX_LETTERS).contains(&content.len()) {
-            return Err(
-                places.error("content", format!("list from 1 to the limit of {MAX_LETTERS} colours, as in [3, 2]"))
-            );
-        }
-        let length = content.iter().copied().fold(0, usize::saturating_add);
-        for (field, given, implied) in [("length", self.length, length), ("colors", self.colors, content.len())] {
-            if given.is_some_and(|given| given != implied) {
-                return Err(places.error(field, format!("`content` makes this {implied}")).help("leave it out"));
-            }
-        }
-        Ok((length, content.len()))
+    fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {
+        drawing::at_most(MAX_BEADS, self.length, "beads")
+    }
+
+    fn draw(&self, beads: &[Value]) -> Option<svg::Document> {
+        let letters = beads.iter().map(|color| letter(color).to_string());
+        let ring = (beads.len() <= MAX_BEADS).then(|| Ring {
+            beads: letters.collect(),
+            caption: String::new(),
+            marked: Some(0),
+        })?;
+        Some(picture::draw("A necklace", &[ring], self.check(beads).is_ok()))
+    }
+
+    fn position_name(&self, position: usize) -> String {
+        format!("bead {}", position + 1)
+    }
+
+    /// A renamed necklace must be rotated again to be a solution, so no map of pairs describes it.
+    fn leaders(&self) -> Option<Leaders<'_>> {
+        Some(Box::new(|beads| self.leads_renamings(beads)))
+    }
+
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(methods::METHODS, self)
     }
 }

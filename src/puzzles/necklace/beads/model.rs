@@ -1,6 +1,6 @@
 //! The model: a variable for each bead's colour, and no reading of the ring comes before the one written.
 
-use super::spec::Beads;
+use super::necklaces::Necklaces;
 use crate::model::{Expr, IntVar, Model, eq};
 use crate::puzzles::necklace::{MAX_MODEL_SIZE, too_large};
 use crate::search::{Failure, Value};
@@ -8,23 +8,23 @@ use crate::search::{Failure, Value};
 /// The literals that [`no_later`] writes for each bead and colour.
 const LITERALS_PER_COLOR: usize = 12;
 
-pub(super) fn model(spec: &Beads) -> Result<Model, Failure> {
-    spec.need_letters()?;
-    let readings = spec.length * if spec.flip { 2 } else { 1 };
-    if readings.saturating_mul(spec.length * spec.colors * LITERALS_PER_COLOR) > MAX_MODEL_SIZE {
+pub(super) fn model(necklaces: &Necklaces) -> Result<Model, Failure> {
+    necklaces.need_letters()?;
+    let readings = necklaces.length * if necklaces.flip { 2 } else { 1 };
+    if readings.saturating_mul(necklaces.length * necklaces.colors * LITERALS_PER_COLOR) > MAX_MODEL_SIZE {
         return Err(too_large("a necklace this long"));
     }
     let mut model = Model::new();
     let beads: Vec<_> =
-        (1..=spec.length).map(|place| model.int(format!("bead{place}"), 0..spec.colors as Value)).collect();
-    for cut in 0..spec.length {
+        (1..=necklaces.length).map(|place| model.int(format!("bead{place}"), 0..necklaces.colors as Value)).collect();
+    for cut in 0..necklaces.length {
         let reading = beads[cut..].iter().chain(&beads[..cut]).copied();
         no_later(&mut model, &beads, reading.clone());
-        if spec.flip {
+        if necklaces.flip {
             no_later(&mut model, &beads, reading.rev());
         }
     }
-    for (color, &amount) in (0..).zip(spec.content.iter().flatten()) {
+    for (color, &amount) in (0..).zip(necklaces.content.iter().flatten()) {
         let of_color: Expr = beads.iter().map(|bead| model.indicator(bead.is(color))).sum();
         model.require(eq(of_color, amount as Value));
     }

@@ -1,16 +1,15 @@
 use itertools::{Itertools, iproduct};
 use num_bigint::BigUint;
 
-use super::Fields;
+use super::Beads;
 use crate::engine::Engine;
 use crate::puzzle::Solutions::{All, UpToSymmetry};
 use crate::puzzle::{Entry, InputError, Puzzle};
-use crate::puzzles::necklace::testing::{assert_solutions, count, texts, verdict};
-use crate::puzzles::testing::{every_engine, list};
+use crate::puzzles::testing::{assert_methods_find, assert_model_has, count, list, texts, verdict};
 use crate::search::{Control, Value};
 
 fn read(settings: &str) -> Result<Box<dyn Puzzle>, InputError> {
-    Entry::of::<Fields>().puzzle(&settings.split(' ').collect_vec())
+    Entry::of::<Beads>().puzzle(&settings.split(' ').collect_vec())
 }
 
 fn beads(settings: &str) -> Box<dyn Puzzle> {
@@ -36,9 +35,9 @@ fn counts_are_those_of_the_oeis() {
 #[test]
 fn a_prime_length_is_counted_as_fermat_would() {
     let expected = (BigUint::from(300_u32).pow(1009) - 300_u32) / 1009_u32 + 300_u32;
-    assert_eq!(count(&*beads("length=1009 colors=300"), All), expected.to_string());
+    assert_eq!(count(&*beads("length=1009 colors=300"), All), expected);
     let expected = num_integer::binomial(BigUint::from(1009_u32), 400_u32.into()) / 1009_u32;
-    assert_eq!(count(&*beads("content=[400,609]"), All), expected.to_string());
+    assert_eq!(count(&*beads("content=[400,609]"), All), expected);
 }
 
 /// The least of each class of strings, by trying every rotation, reflection and renaming of each.
@@ -69,11 +68,13 @@ fn every_method_lists_what_brute_force_does() {
     let fixed = contents.map(|content| (content.iter().sum(), content.len(), Some(content)));
     let cases = free.map(|(length, colors)| (length, colors, None)).into_iter().chain(fixed);
     for ((length, colors, content), flip, which) in iproduct!(cases, [false, true], [All, UpToSymmetry]) {
-        let mut settings = format!("length={length} colors={colors} flip={flip}");
-        settings.extend(content.map(|content| format!(" content=[{}]", content.iter().join(","))));
+        let free = Beads::new(length).colors(colors).flip(flip);
+        let puzzle = content.into_iter().fold(free, Beads::content).build().unwrap();
         let expected = brute_force(length, colors, content, flip, which == UpToSymmetry);
-        let engines = if length <= 4 { every_engine() } else { vec![Engine::auto()] };
-        assert_solutions(&engines, &*beads(&settings), which, &expected, &format!("{settings} {which:?}"));
+        assert_methods_find(&*puzzle, which, &expected);
+        if length <= 4 {
+            assert_model_has(&*puzzle, which, &expected);
+        }
     }
 }
 
@@ -91,7 +92,7 @@ fn the_walk_and_the_formula_agree_past_brute_force() {
         let puzzle = beads(&format!("{case} flip={flip}"));
         let listed = list(&Engine::auto(), &*puzzle, which, &Control::default());
         assert!(listed.is_sorted_by(|first, second| first < second), "{case}");
-        assert_eq!(listed.len().to_string(), count(&*puzzle, which), "{case} {flip} {which:?}");
+        assert_eq!(BigUint::from(listed.len()), count(&*puzzle, which), "{case} {flip} {which:?}");
     }
 }
 

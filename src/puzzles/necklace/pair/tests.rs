@@ -1,13 +1,13 @@
 use itertools::{Itertools, iproduct};
+use proptest::prelude::*;
 
-use super::Fields;
-use crate::engine::Engine;
+use super::NecklacePair;
+use crate::model::random::check;
 use crate::puzzle::{Entry, Puzzle, Solutions};
-use crate::puzzles::necklace::testing::{assert_solutions, claim, count, texts, verdict};
-use crate::puzzles::testing::every_engine;
+use crate::puzzles::testing::{assert_methods_find, assert_model_has, claim, count, texts, verdict};
 
 fn pair(a: &str, b: &str, more: &[&str]) -> Box<dyn Puzzle> {
-    Entry::of::<Fields>().puzzle(&[&[&*format!("a={a}"), &format!("b={b}")], more].concat()).unwrap()
+    Entry::of::<NecklacePair>().puzzle(&[&[&*format!("a={a}"), &format!("b={b}")], more].concat()).unwrap()
 }
 
 #[test]
@@ -30,24 +30,24 @@ fn an_accent_stays_with_its_letter() {
 
 #[test]
 fn every_method_finds_the_turns_that_the_checker_accepts() {
-    let mut random = fastrand::Rng::with_seed(4);
-    for round in 0..600 {
-        let characters = [&['a', 'b'][..], &['a', 'n', 'N', '1'], &['1', '2'], &['z', 'a', 'b']][round / 4 % 4];
-        let unit = (0..random.usize(..4)).map(|_| characters[random.usize(..characters.len())]).collect_vec();
-        let a = unit.repeat(random.usize(1..3));
-        let mut b = a.iter().map(|&c| if round % 3 == 0 { characters[random.usize(..2)] } else { c }).collect_vec();
-        b.rotate_left(random.usize(..=a.len()));
-        b.truncate(random.usize(3..20));
-        if random.bool() {
-            b.reverse();
-        }
-        let moves = [format!("flip={}", round % 2 == 1), format!("caesar={}", round % 4 >= 2)];
-        let (a, b) = (String::from_iter(a), String::from_iter(b));
-        let puzzle = pair(&a, &b, &[&moves[0], &moves[1]]);
-        let turns = iproduct!(-1..8, 0..3, -1..27).map(<[_; 3]>::from).map(Vec::from);
-        let expected = turns.filter(|turn| puzzle.check(turn).is_ok()).collect_vec();
-        let engines = if round < 24 { every_engine() } else { vec![Engine::auto()] };
-        assert_solutions(&engines, &*puzzle, Solutions::All, &expected, &format!("{a} {b} {moves:?}"));
+    // `b` is often a rotation of `a` or of its reverse, and `a` often repeats itself.
+    let units = prop_oneof![
+        ("[ab]{0,3}", "[ab]{3}"),
+        ("[anN1]{0,3}", "[an]{3}"),
+        ("[12]{0,3}", "[12]{3}"),
+        ("[zab]{0,3}", "[za]{3}")
+    ];
+    let cases = (units, 1..3_usize, 0..6_usize, any::<[bool; 4]>());
+    for (count, assert) in [(600, assert_methods_find as fn(&dyn Puzzle, _, &[_])), (24, assert_model_has)] {
+        check(count, &cases, |((unit, other), repeats, shift, [flip, caesar, is_other, is_reversed])| {
+            let a = unit.repeat(repeats);
+            let b =
+                if is_other { other.repeat(repeats) } else { a.chars().cycle().skip(shift).take(a.len()).collect() };
+            let b = if is_reversed { b.chars().rev().collect() } else { b };
+            let puzzle = NecklacePair::new(a, b).flip(flip).caesar(caesar).build().unwrap();
+            let turns = iproduct!(-1..8, 0..3, -1..27).map(<[_; 3]>::from).map(Vec::from);
+            assert(&*puzzle, Solutions::All, &turns.filter(|turn| puzzle.check(turn).is_ok()).collect_vec());
+        });
     }
 }
 
@@ -57,7 +57,7 @@ fn long_strings_that_nearly_repeat_take_linear_time() {
     let puzzle = pair(&format!("{run}{run}b"), &format!("{run}b{run}"), &["flip=true", "caesar=true"]);
     assert_eq!(texts(&*puzzle), ["shift 300000, caesar 0", "shift 300001, flipped, caesar 0"]);
     assert!(puzzle.model().is_err());
-    assert_eq!(count(&*pair(&run, &run, &[]), Solutions::All), "300000");
+    assert_eq!(count(&*pair(&run, &run, &[]), Solutions::All), 300000u32.into());
 }
 
 #[test]

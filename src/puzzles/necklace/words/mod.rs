@@ -1,73 +1,110 @@
 //! Find `group` different words of a list that are all one necklace.
+//!
+//! An answer is the indices of the group's words, rising.
 
-mod classes;
+mod check;
+mod fields;
 mod list;
+mod methods;
 mod model;
-mod puzzle;
 #[cfg(test)]
 mod tests;
+mod text;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+use itertools::Itertools;
 
+pub use self::fields::NecklaceWords;
 use self::list::WordList;
-use self::puzzle::{Words, claimed_words};
+use super::picture::{self, MAX_BEADS, Ring};
 use super::rotation::Moves;
-use crate::puzzle::{Claim, Family, InputError, Instance, Places, Puzzle, Source};
+use crate::model::Model;
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, drawing};
+use crate::search::{Algorithm, Control, Failure, Methods, Value};
 
-/// A list of words, some of which may be one necklace.
-#[derive(Deserialize, JsonSchema)]
-pub(crate) struct Fields {
-    /// The words: a list, or text with a word on each line.
-    words: Written,
-    /// How many different words to find (default 2).
-    group: Option<usize>,
-    /// Whether a word may also be read backwards.
-    #[serde(default)]
-    flip: bool,
-    /// Whether every ASCII letter of a word may also move one same distance round the alphabet.
-    #[serde(default)]
-    caesar: bool,
+/// Stands in an answer for a word that is not in the list.
+const UNLISTED: Value = -1;
+
+struct Words {
+    list: WordList,
+    group: usize,
+    moves: Moves,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = r#"expected a list of words in quotes, such as ["ab", "ba"]"#)]
-#[schemars(inline)]
-enum Written {
-    List(Vec<String>),
-    Lines(String),
+impl Words {
+    fn texts(&self, answer: &[Value]) -> impl Iterator<Item = String> {
+        answer.iter().map(|&index| self.list.text(index as usize))
+    }
+
+    /// The words of a claim with their indices, rising.
+    fn look_up(&self, claim: &Claim) -> Result<Vec<(Value, String)>, InputError> {
+        let words = text::read(claim)?;
+        let (indices, mut alphabet) = (self.list.indices(), self.list.alphabet.clone());
+        let mut index = |word: &str| indices.get(&*alphabet.read(word)).map_or(UNLISTED, |&index| index as Value);
+        Ok(words.into_iter().map(|word| (index(&word), word)).sorted().collect())
+    }
 }
 
-impl Family for Fields {
-    const NAME: &str = "necklace-words";
-    const SUMMARY: &str = "Find different words of a list that are all one necklace";
-    const EXAMPLE: &str = r#"words='["stope","spot","pesto","topes"]' group=3"#;
+impl Puzzle for Words {
+    fn model(&self) -> Result<Model, Failure> {
+        model::model(self)
+    }
 
-    fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
-        let group = self.group.unwrap_or(2);
-        if group == 0 {
-            return Err(places.error("group", "a group has at least one word"));
-        }
-        let list = match &self.words {
-            Written::List(words) => WordList::new(words.iter().map(String::as_str)),
-            Written::Lines(text) => WordList::new(text.split('\n').map(str::trim).filter(|line| !line.is_empty())),
+    fn check(&self, answer: &[Value]) -> Result<(), Fault> {
+        check::check(self, answer)
+    }
+
+    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
+        Ok(self.look_up(claim)?.into_iter().map(|(index, _)| index).collect())
+    }
+
+    fn judge(&self, claim: &Claim, _: &Control) -> Result<Judgement, InputError> {
+        let (answer, words): (Vec<_>, Vec<_>) = self.look_up(claim)?.into_iter().unzip();
+        let verdict = match answer.first() {
+            Some(&UNLISTED) => Err(Fault(format!("{:?} is not in the list", words[0]))),
+            _ => self.check(&answer),
         };
-        if matches!(self.words, Written::Lines(_)) && list.len() < group.min(2) {
-            let error =
-                places.error("words", if list.len() == 0 { "there is no word" } else { "this is just one word" });
-            return Err(error.help(r#"put each word on a line of its own, or write a list such as ["ab", "ba"]"#));
-        }
-        Ok(Box::new(Words { list, group, moves: Moves { flip: self.flip, caesar: self.caesar } }))
+        Ok(Judgement { answer, verdict: Some(verdict) })
     }
 
-    fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
-        Ok(vec![Instance::of_text("words", source)])
+    fn write_text(&self, answer: &[Value], _: Detail, out: &mut String) {
+        text::write(self.texts(answer), out);
     }
 
-    fn infer(instance: &mut Instance, claim: &Claim) -> Result<(), InputError> {
-        if !instance.fields().contains_key("group") {
-            instance.set("group", claimed_words(claim)?.len().max(2));
-        }
-        Ok(())
+    fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
+        serde_json::to_writer(out, &text::Written { words: self.texts(answer).collect() })
+    }
+
+    fn drawable(&self, answer: Option<&[Value]>) -> Result<(), String> {
+        let words = answer.into_iter().flatten().filter_map(|&index| usize::try_from(index).ok());
+        let beads: usize = words.map(|index| self.list.word(index).len().max(1)).sum();
+        drawing::at_most(MAX_BEADS, beads.max(self.group), "beads")
+    }
+
+    fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
+        let words = answer.iter().map(|&index| usize::try_from(index).ok()).collect::<Option<Vec<_>>>()?;
+        let beads: usize = words.iter().map(|&index| self.list.word(index).len().max(1)).sum();
+        let ring = |&index: &usize| Ring {
+            beads: self.list.word(index).chunks(1).map(|symbol| self.list.alphabet.spell(symbol)).collect(),
+            caption: self.list.text(index),
+            marked: Some(0),
+        };
+        let rings = (1..=MAX_BEADS).contains(&beads).then(|| words.iter().map(ring).collect_vec())?;
+        Some(picture::draw("Words as necklaces", &rings, self.check(answer).is_ok()))
+    }
+
+    fn why_impossible(&self, control: &Control) -> Option<String> {
+        let largest = methods::classes(&self.list, self.moves, 2, control)?.iter().map(Vec::len).max();
+        Some(
+            largest
+                .map_or("no two words are one necklace".into(), |size| format!("the largest group has {size} words")),
+        )
+    }
+
+    fn position_name(&self, position: usize) -> String {
+        format!("word {}", position + 1)
+    }
+
+    fn methods(&self) -> Methods<'_> {
+        Algorithm::bind(methods::METHODS, self)
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::puzzle::Words;
+use super::Words;
 use crate::model::{Domain, Model, Table};
 use crate::puzzles::necklace::alphabet::moved;
 use crate::puzzles::necklace::{MAX_MODEL_SIZE, too_large};

@@ -1,25 +1,25 @@
 use itertools::Itertools;
-use serde_json::json;
+use proptest::collection::vec;
+use proptest::prelude::*;
 
-use super::Fields;
-use crate::engine::Engine;
+use super::NecklaceWords;
+use crate::model::random::check;
 use crate::puzzle::{Entry, Puzzle, Solutions};
-use crate::puzzles::necklace::testing::{assert_solutions, count, texts, verdict};
-use crate::puzzles::testing::every_engine;
+use crate::puzzles::testing::{assert_methods_find, assert_model_has, count, texts, verdict};
 use crate::search::Value;
 
 fn words(settings: &[&str]) -> Box<dyn Puzzle> {
-    Entry::of::<Fields>().puzzle(settings).unwrap()
+    Entry::of::<NecklaceWords>().puzzle(settings).unwrap()
 }
 
 #[test]
 fn a_text_has_a_word_on_each_line() {
     let list = "words=estop \n\n\tspot\npesto\nstope\npesto\ntopes";
     assert_eq!(texts(&*words(&[list, "group=4"])), ["estop pesto stope topes"]);
-    assert_eq!(count(&*words(&[list]), Solutions::All), "6");
-    assert_eq!(count(&*words(&[list, "group=18446744073709551615"]), Solutions::All), "0");
+    assert_eq!(count(&*words(&[list]), Solutions::All), 6u32.into());
+    assert_eq!(count(&*words(&[list, "group=18446744073709551615"]), Solutions::All), 0u32.into());
     for bad in [&["words=ab,ba"][..], &["words="], &["words=[1, 2]"], &[list, "group=0"]] {
-        assert!(Entry::of::<Fields>().puzzle(bad).is_err(), "{bad:?}");
+        assert!(Entry::of::<NecklaceWords>().puzzle(bad).is_err(), "{bad:?}");
     }
 }
 
@@ -30,26 +30,21 @@ fn two_spellings_of_one_word_are_not_different_words() {
 
 #[test]
 fn every_method_finds_the_groups_that_the_checker_accepts() {
-    let mut random = fastrand::Rng::with_seed(5);
-    for round in 0..400 {
-        let characters = [['a', 'b', 'c'], ['a', 'z', ' '], ['"', 'A', 'B']][round % 3];
-        let (size, longest, group) = (random.usize(..12), random.usize(1..5), random.usize(1..4));
-        let mut word = || (0..random.usize(longest - 1..=longest)).map(|_| characters[random.usize(..3)]).collect();
-        let list: Vec<String> = (0..size).map(|_| word()).collect();
-        let (flip, caesar) = (format!("flip={}", round % 2 == 1), format!("caesar={}", round % 4 >= 2));
-        let settings = [&*format!("words={}", json!(list)), &format!("group={group}"), &flip, &caesar];
-        let puzzle = words(&settings);
-        let firsts = (0..size).unique_by(|&index| &list[index]).map(|index| index as Value);
-        let expected = firsts.combinations(group).filter(|group| puzzle.check(group).is_ok()).collect_vec();
-        let engines = if round < 24 { every_engine() } else { vec![Engine::auto()] };
-        assert_solutions(&engines, &*puzzle, Solutions::All, &expected, &settings.join(" "));
+    let lists = prop_oneof![vec("[abc]{2,3}", 0..12), vec("[az ]{0,2}", 0..12), vec("[\"AB]{3,4}", 0..12)];
+    for (count, assert) in [(400, assert_methods_find as fn(&dyn Puzzle, _, &[_])), (24, assert_model_has)] {
+        check(count, (&lists, 1..4_usize, any::<[bool; 2]>()), |(list, group, [flip, caesar])| {
+            let puzzle = NecklaceWords::new(&list).group(group).flip(flip).caesar(caesar).build().unwrap();
+            let firsts = (0..list.len()).unique_by(|&index| &list[index]).map(|index| index as Value);
+            let groups = firsts.combinations(group).filter(|group| puzzle.check(group).is_ok());
+            assert(&*puzzle, Solutions::All, &groups.collect_vec());
+        });
     }
 }
 
 #[test]
 fn a_necklace_of_hundreds_of_words_is_counted_whole() {
     let list = (0..300).map(|place| format!("{}b{}\n", "a".repeat(place), "a".repeat(299 - place))).join("");
-    assert_eq!(count(&*words(&[&format!("words={list}"), "group=298"]), Solutions::All), "44850");
+    assert_eq!(count(&*words(&[&format!("words={list}"), "group=298"]), Solutions::All), 44850u32.into());
 }
 
 #[test]

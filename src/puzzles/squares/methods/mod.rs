@@ -1,0 +1,100 @@
+//! The family's own algorithms, in the order that `auto` tries them.
+
+mod bitboard;
+pub(super) mod counting;
+mod local;
+pub(super) mod packing;
+mod relaxation;
+mod strip;
+
+use self::strip::Strip;
+use super::grid::Grid;
+use crate::search::TaskKind::{Count, Optimize, Solve};
+use crate::search::{Algorithm, Control, Ending, Failure, Scope, Shard, Sink, Solutions, Task, TaskKind, Usage, Value};
+
+/// The nodes in a glance at a grid on the bitboard, about a millisecond's worth.
+const GLANCE: u64 = 2000;
+/// The effort, about 30 ms, that local search gets before a complete search, which may take seconds, has every thread.
+const BEFORE_BITBOARD: u64 = 1500;
+/// Building a model takes about one unit of effort for this many clauses. Local search first gets as long as that.
+const CLAUSES_PER_EFFORT: u64 = 64;
+/// With more shapes than this, no solver proves a least number of faults other than 0.
+const MOST_SHAPES_TO_PROVE: u64 = 1000;
+/// Up to this many open cells the bitboard counts a narrow grid sooner than the strip does.
+const SHORT_STRIP: usize = 50;
+
+const BITBOARD: Algorithm<Grid> = Algorithm::new(
+    Scope::new("bitboard", "exhaustive search of two colours, up to 16×16", TaskKind::ALL).sharding(),
+    by_bitboard,
+);
+const LOCAL_SEARCH: Algorithm<Grid> = Algorithm::new(
+    Scope::new("local-search", "tabu search among regular patterns, and annealing", &[Solve, Optimize]).incomplete(),
+    local::run,
+);
+
+pub(super) const METHODS: &[Algorithm<Grid>] = &[
+    Algorithm::new(
+        Scope::new("counting", "the pigeonhole principle, on pairs of rows", TaskKind::ALL).sharding(),
+        by_counting,
+    ),
+    Algorithm::new(Scope::new("strip", "a transfer matrix along a narrow grid", &[Count]), by_strip).used(
+        |grid, _, _| Usage::lead_if(!bitboard::takes(grid) || grid.cells() - grid.givens().count() > SHORT_STRIP),
+    ),
+    // A glance settles easy grids, and local search finds most that are hard but have a solution.
+    BITBOARD.used(|_, task, control| match task {
+        Task::Solve(_) if control.shard() == Shard::WHOLE => Usage::Probe(GLANCE),
+        _ => Usage::Skip,
+    }),
+    LOCAL_SEARCH.used(|grid, _, _| if bitboard::takes(grid) { Usage::Probe(BEFORE_BITBOARD) } else { Usage::Skip }),
+    Algorithm::new(
+        Scope::new("relaxation", "refuting a part of the grid, or the grid without its givens", TaskKind::ALL)
+            .sharding(),
+        relaxation::run,
+    ),
+    BITBOARD,
+    LOCAL_SEARCH.used(|grid, task, _| match task {
+        Task::Optimize(_) if grid.shape_count() > MOST_SHAPES_TO_PROVE => Usage::Lead,
+        _ => Usage::Rival(grid.shape_count() * grid.colors as u64 / CLAUSES_PER_EFFORT + 1),
+    }),
+];
+
+fn by_counting(grid: &Grid, task: Task, control: &Control) -> Result<Ending, Failure> {
+    let least = counting::least_faults(grid);
+    if let Task::Optimize(incumbent) = task {
+        incumbent.prove(least as Value);
+        return Err(Failure::Declined);
+    }
+    task.refuted_if(least > 0 || packing::overflows(grid), control)
+}
+
+fn by_strip(grid: &Grid, task: Task, control: &Control) -> Result<Ending, Failure> {
+    match (task, Strip::new(grid)) {
+        (Task::Count(Solutions::All, census), Some(strip)) => census.record(strip.count(control)),
+        _ => Err(Failure::Declined),
+    }
+}
+
+fn by_bitboard(grid: &Grid, task: Task, control: &Control) -> Result<Ending, Failure> {
+    match task {
+        _ if !bitboard::takes(grid) => Err(Failure::Declined),
+        Task::Count(which, census) => census.record(bitboard::count(grid, which, control)),
+        _ => by_listing_faultless(task, control, |which, sink| Ok(bitboard::list(grid, which, control, sink))),
+    }
+}
+
+/// Does a task with a search for grids that have no fault. Where faults are counted, finding none is only a bound.
+fn by_listing_faultless(
+    task: Task,
+    control: &Control,
+    list: impl FnOnce(Solutions, Sink) -> Result<Ending, Failure>,
+) -> Result<Ending, Failure> {
+    let Task::Optimize(incumbent) = task else { return task.by_listing(list) };
+    incumbent.prove(0);
+    if incumbent.bound() == Some(0) && control.shard() == Shard::WHOLE {
+        match list(Solutions::All, &|answer| incumbent.offer(answer, 0))? {
+            Ending::Exhausted => incumbent.prove(1),
+            ending => return Ok(ending),
+        }
+    }
+    Err(Failure::Declined)
+}
