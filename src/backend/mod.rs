@@ -3,6 +3,7 @@
 mod backtrack;
 mod ilp;
 mod loose;
+mod network;
 mod sat;
 #[cfg(test)]
 mod tests;

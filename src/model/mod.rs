@@ -14,6 +14,7 @@
 //! assert!(!m.accepts(&[3, 2, 1]));
 //! ```
 
+mod branching;
 pub(crate) mod constraints;
 pub(crate) mod decompose;
 mod domain;
@@ -27,6 +28,7 @@ mod leader;
 mod literal;
 #[expect(clippy::module_inception, reason = "a file is named for its main type")]
 mod model;
+pub(crate) mod propagation;
 #[cfg(test)]
 pub(crate) mod random;
 mod reify;
@@ -37,6 +39,7 @@ mod unit;
 mod variable;
 
 pub use crate::search::{Sense, Value};
+pub use branching::{Branching, ValueChoice, VarChoice};
 pub use constraints::all_different::Shifted;
 pub use constraints::linear::{Guarded, Relation, eq, ge, gt, le, lt, ne};
 pub use constraints::*;

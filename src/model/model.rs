@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::variable::Mark;
-use super::{AllDifferent, AtMostOne, Constraint, Domain, Expr, IntVar, Invalid, Linear, Lit};
+use super::{AllDifferent, AtMostOne, Branching, Constraint, Domain, Expr, IntVar, Invalid, Linear, Lit};
 use super::{MAX_MAGNITUDE, Sense, Shifted, Unit, Value, eq, ge, le};
 use crate::search::Failure;
 
@@ -50,6 +50,7 @@ pub struct Model {
     clause_ends: Vec<usize>,
     constraints: Vec<Constraint>,
     objective: Option<Objective>,
+    branchings: Vec<Branching>,
     mark: Mark,
     /// The first mistake that was seen as the model was written.
     mistake: Option<Invalid>,
@@ -182,6 +183,12 @@ impl Model {
         self.objective = Some(Objective { sense, sum: sum.into().simplified() });
     }
 
+    /// Advises a search to fix some variables in this way, after those of earlier advice.
+    pub fn prefer(&mut self, branching: Branching) {
+        let vars = branching.vars.into_iter().filter(|var| var.index() < self.domains.len()).collect();
+        self.branchings.push(Branching { vars, ..branching });
+    }
+
     /// Removes the objective and returns it.
     pub fn take_objective(&mut self) -> Option<Objective> {
         self.verdict.take();
@@ -250,6 +257,11 @@ impl Model {
     /// The constraints other than clauses.
     pub fn constraints(&self) -> &[Constraint] {
         &self.constraints
+    }
+
+    /// The advice on how to search, in order.
+    pub fn branchings(&self) -> &[Branching] {
+        &self.branchings
     }
 
     /// The objective, if there is one.

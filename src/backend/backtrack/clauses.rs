@@ -8,8 +8,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::lists::Lists;
-use super::store::{Conflict, Narrowed, Store};
+use crate::model::propagation::Lists;
+use crate::model::propagation::{Conflict, Narrowed, Store};
 use crate::model::{IntVar, Lit, Model, Test, Value};
 
 /// Fewer atoms than this are quicker to look at one by one.
@@ -115,7 +115,7 @@ impl Clauses {
                 }
             }
         }
-        let (is_true, atoms) = (vec![false; watches.len()], Arc::new(Atoms::new(lits, model.vars().len(), store)));
+        let (is_true, atoms) = (vec![false; watches.len()], Arc::new(Atoms::new(lits, store.vars().len(), store)));
         let mut clauses = Self { atoms, arena, watches, is_true, trail: Vec::new(), head: 0, failed: 0 };
         units.into_iter().try_for_each(|unit| clauses.set(unit))?;
         Ok(clauses)

@@ -11,7 +11,7 @@ use crate::model::{IntVar, Role};
 use crate::search::{Ending, Flow, Tally};
 
 pub fn count(root: State, context: &Context) -> Tally {
-    let model = root.network.model;
+    let model = root.problem.model;
     let (free, bound): (Vec<_>, Vec<_>) =
         model.vars().filter(|&var| !root.store.is_fixed(var)).partition(|&var| root.is_free(var));
     let free = free.into_iter().filter(|&var| model.role(var) != Role::Hidden);
@@ -41,17 +41,17 @@ pub fn count(root: State, context: &Context) -> Tally {
 
 /// Groups variables so that no constraint that still matters has two groups' variables. The smallest is first.
 fn independent_parts(root: &State, vars: Vec<IntVar>) -> Vec<Vec<IntVar>> {
-    let network = root.network;
-    let mut linked = UnionFind::<usize>::new(network.model.vars().len());
+    let problem = root.problem;
+    let mut linked = UnionFind::<usize>::new(problem.model.vars().len());
     let mut link = |scope: &mut dyn Iterator<Item = IntVar>| {
         for (one, other) in scope.filter(|&var| !root.store.is_fixed(var)).tuple_windows() {
             linked.union(one.index(), other.index());
         }
     };
-    for (_, member) in network.members.iter().enumerate().filter(|&(number, _)| !root.is_entailed(number)) {
+    for (_, member) in problem.members.iter().enumerate().filter(|&(number, _)| !root.is_entailed(number)) {
         link(&mut member.scope.iter().copied());
     }
-    for clause in network.model.clauses().filter(|clause| !root.is_satisfied(clause)) {
+    for clause in problem.model.clauses().filter(|clause| !root.is_satisfied(clause)) {
         link(&mut clause.iter().map(|lit| lit.var));
     }
     let labels = linked.into_labeling();

@@ -1,6 +1,6 @@
 //! Cutting a model's answers into parts for different machines.
 
-use super::network::Network;
+use super::problem::Problem;
 use super::state::State;
 use crate::model::{Lit, Model, Role};
 use crate::search::{Control, split};
@@ -9,8 +9,8 @@ use crate::search::{Control, split};
 /// every answer. There are `at_least` of them, or fewer if propagation leaves no more, and they depend on nothing else.
 pub(crate) fn cubes(model: &Model, at_least: usize) -> Vec<Vec<Lit>> {
     let control = Control::default();
-    let Ok((network, store)) = Network::new(model, None) else { return Vec::new() };
-    let Ok(mut state) = State::new(&network, store, &control, |_| true) else { return Vec::new() };
+    let Ok((problem, store)) = Problem::new(model, None) else { return Vec::new() };
+    let Ok(mut state) = State::new(&problem, store, &control, |_| true) else { return Vec::new() };
     // A node is a cube, and whether an answer variable may still be open in it.
     let size = |&(_, is_open): &(Vec<Lit>, bool)| is_open.then_some(());
     let cubes = split(&control, vec![(Vec::new(), true)], at_least, size, |(cube, _), children| {
@@ -37,7 +37,7 @@ pub(crate) fn cubes(model: &Model, at_least: usize) -> Vec<Vec<Lit>> {
 
 /// The lower half of the smallest open domain of an answer variable.
 fn halve(state: &State) -> Option<Lit> {
-    let (store, model) = (&state.store, state.network.model);
+    let (store, model) = (&state.store, state.problem.model);
     let open = model.vars().filter(|&var| model.role(var) == Role::Answer && !store.is_fixed(var));
     let var = open.min_by_key(|&var| store.size(var))?;
     let (min, max) = store.bounds(var);

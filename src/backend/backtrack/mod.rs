@@ -1,29 +1,23 @@
 //! Our own constraint solver: propagation and depth-first search, on every core.
 
-mod bits;
 mod clauses;
 mod count;
 mod cubes;
-mod lists;
 mod narrowed;
-mod network;
 mod pace;
-mod presolve;
 mod primal;
-mod propagators;
-mod queue;
+mod problem;
 mod relaxation;
 mod search;
 mod state;
-mod store;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use cubes::cubes;
 pub(crate) use narrowed::narrowed;
-use network::Network;
 use pace::Pace;
 pub(crate) use pace::{Outlook, side_budget};
+use problem::Problem;
 use search::{Context, Dfs, Goal, ParallelDfs};
 use state::{Interruption, State};
 
@@ -49,8 +43,8 @@ fn from_root<T>(
     if control.stopped() {
         return Err(Ending::Stopped);
     }
-    let (network, store) = Network::new(model, objective).map_err(|_| Ending::Exhausted)?;
-    State::new(&network, store, control, go_on).map(search).map_err(|interruption| match interruption {
+    let (problem, store) = Problem::new(model, objective).map_err(|_| Ending::Exhausted)?;
+    State::new(&problem, store, control, go_on).map(search).map_err(|interruption| match interruption {
         Interruption::Conflict => Ending::Exhausted,
         Interruption::Stopped | Interruption::Paused => Ending::Stopped,
     })

@@ -15,7 +15,7 @@ pub(crate) fn narrowed(model: &Model, control: &Control) -> Model {
         |_| false,
         |root| {
             let store = &root.store;
-            let is_known = |&var: &_| root.network.has_every_variable || model.role(var) != Role::Derived;
+            let is_known = |&var: &_| root.problem.has_every_variable || model.role(var) != Role::Derived;
             for var in model.vars().filter(is_known).filter(|&var| store.size(var) < model.domain(var).size()) {
                 let left: Domain = if store.has_bitset(var) {
                     store.values(var).collect()

@@ -1,12 +1,11 @@
 //! One thread's domains, and the loop that propagates them to a fixed point.
 
 use super::clauses::Clauses;
-use super::network::{Member, Network};
 use super::pace::SLICE;
-use super::propagators::Status;
-use super::queue::Queue;
+use super::problem::Problem;
 use super::relaxation::Relaxation;
-use super::store::{Conflict, Narrowed, Store};
+use crate::backend::network::Queue;
+use crate::model::propagation::{Conflict, Narrowed, Plain, Status, Store};
 use crate::model::{IntVar, Lit, Value};
 use crate::search::Control;
 
@@ -30,8 +29,8 @@ impl From<Conflict> for Interruption {
 
 #[derive(Clone)]
 pub struct State<'a> {
-    pub network: &'a Network<'a>,
-    pub store: Store,
+    pub problem: &'a Problem<'a>,
+    pub store: Plain,
     /// Steps taken so far, a measure of time that is the same on every run.
     pub work: u64,
     /// The work at which to break off a propagation, since bounds can creep for longer than a whole search.
@@ -53,22 +52,22 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     /// The root of the search, propagated. `go_on` is told of each slice of work on that, and may give up.
     pub fn new(
-        network: &'a Network<'a>,
+        problem: &'a Problem<'a>,
         mut store: Store,
         control: &Control,
         go_on: impl Fn(u64) -> bool,
     ) -> Result<Self, Interruption> {
         let mut state = Self {
-            network,
-            clauses: Clauses::new(network.model, &mut store)?,
-            store,
+            problem,
+            clauses: Clauses::new(problem.model, &mut store)?,
+            store: Plain(store),
             work: 0,
             pause_at: u64::MAX,
             relaxation: None,
             is_relaxing: false,
             runs_optional: true,
             next_poll: WORK_PER_POLL,
-            queue: Queue::new(&Vec::from_iter(network.members.iter().map(Member::rank))),
+            queue: problem.queue(),
             levels: Vec::new(),
             failed: None,
         };
@@ -80,9 +79,9 @@ impl<'a> State<'a> {
             }
         }
         state.pause_at = u64::MAX;
-        if let Some(cost) = network.cost.as_ref().filter(|_| network.has_every_variable) {
+        if let Some(cost) = problem.cost.as_ref().filter(|_| problem.has_every_variable) {
             let to_beat = state.least_cost() - cost.constant;
-            state.relaxation = Relaxation::new(network.model, &cost.terms, to_beat, &state.store);
+            state.relaxation = Relaxation::new(problem.model, &cost.terms, to_beat, &state.store);
         }
         Ok(state)
     }
@@ -91,7 +90,7 @@ impl<'a> State<'a> {
     #[inline]
     fn announce(&mut self) -> Narrowed {
         while let Some((var, events)) = self.store.next_change() {
-            let listeners = &self.network.listeners[var.index()];
+            let listeners = &self.problem.listeners[var.index()];
             self.work += 2 + listeners.len() as u64;
             self.queue.notify(listeners, events);
             if !self.clauses.is_empty() {
@@ -103,9 +102,9 @@ impl<'a> State<'a> {
 
     #[inline]
     fn run(&mut self, number: usize) -> Narrowed {
-        let member = &self.network.members[number];
+        let member = &self.problem.members[number];
         self.work += 4 + u64::from(member.cost);
-        let status = member.propagator.propagate(&mut self.store).inspect_err(|_| self.failed = Some(number))?;
+        let status = member.propagator.run(&mut self.store).inspect_err(|_| self.failed = Some(number))?;
         // Its own changes are announced while it is still due, so that they do not wake it, unless it needs them to.
         if status != Status::Unsettled {
             self.announce()?;
@@ -121,9 +120,9 @@ impl<'a> State<'a> {
     pub fn propagate(&mut self, control: &Control) -> Result<(), Interruption> {
         self.settle(control)?;
         if self.is_relaxing
-            && let (Some(relaxation), Some(cost)) = (&mut self.relaxation, &self.network.cost)
+            && let (Some(relaxation), Some(cost)) = (&mut self.relaxation, &self.problem.cost)
         {
-            let most = self.store.cell(cost.limit_cell) as Value;
+            let most = cost.range(|var| self.store.bounds(var)).1 - cost.constant;
             relaxation.propagate(&mut self.store, most, &mut self.work)?;
             self.settle(control)?;
         }
@@ -162,22 +161,19 @@ impl<'a> State<'a> {
 
     /// Allows no cost above `most` in the next propagation.
     #[inline]
-    pub fn limit_cost(&mut self, most: Value) {
-        if let Some(cost) = &self.network.cost {
-            self.store.cells_mut()[cost.limit_cell] = most.saturating_sub(cost.constant) as u64;
-            self.queue.wake(cost.ceiling);
-        }
+    pub fn limit_cost(&mut self, most: Value) -> Narrowed {
+        self.problem.cost.as_ref().map_or(Ok(()), |cost| self.store.enforce(cost.at_most(most)))
     }
 
     /// The least cost that the domains allow, which is the cost itself once they are fixed.
     pub fn least_cost(&self) -> Value {
         let least = |&(factor, var): &(Value, IntVar)| (factor * self.store.min(var)).min(factor * self.store.max(var));
-        self.network.cost.as_ref().map_or(0, |cost| cost.constant + cost.terms.iter().map(least).sum::<Value>())
+        self.problem.cost.as_ref().map_or(0, |cost| cost.constant + cost.terms.iter().map(least).sum::<Value>())
     }
 
     /// The cost that no solution is below, as far as the root shows. This must be the root.
     pub fn cost_bound(&self) -> Value {
-        let relaxed = self.relaxation.as_ref().zip(self.network.cost.as_ref());
+        let relaxed = self.relaxation.as_ref().zip(self.problem.cost.as_ref());
         relaxed.map_or(self.least_cost(), |(relaxation, cost)| relaxation.root_bound + cost.constant)
     }
 
@@ -185,7 +181,7 @@ impl<'a> State<'a> {
     #[inline]
     pub fn take_conflict(&mut self, mut visit: impl FnMut(IntVar)) {
         match self.failed.take() {
-            Some(member) => self.network.members[member].scope.iter().for_each(|&var| visit(var)),
+            Some(member) => self.problem.members[member].scope.iter().for_each(|&var| visit(var)),
             None => self.clauses.take_conflict().for_each(visit),
         }
     }
@@ -201,8 +197,8 @@ impl<'a> State<'a> {
     /// Whether no constraint cares any longer which of its values the variable takes.
     #[inline]
     pub fn is_free(&self, var: IntVar) -> bool {
-        self.queue.are_entailed(&self.network.listeners[var.index()])
-            && self.network.occurrences[var.index()].iter().all(|clause| self.is_satisfied(clause))
+        self.queue.are_entailed(&self.problem.listeners[var.index()])
+            && self.problem.occurrences[var.index()].iter().all(|clause| self.is_satisfied(clause))
     }
 
     #[inline]

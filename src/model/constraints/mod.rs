@@ -15,6 +15,7 @@ pub(crate) mod product;
 pub(crate) mod regions;
 pub(crate) mod single_loop;
 pub(crate) mod table;
+mod when_fixed;
 
 use super::{IntVar, Unit, Value};
 
@@ -36,7 +37,6 @@ macro_rules! constraints {
                 }
             };
         }
-        #[allow(unused_imports)]
         pub(crate) use dispatch;
 
         #[cfg(test)]

@@ -6,7 +6,7 @@
 use super::violations::{Source, Violations};
 use crate::backend::backtrack::search::{Context, Halt};
 use crate::backend::backtrack::state::State;
-use crate::backend::backtrack::store::Store;
+use crate::model::propagation::Store;
 use crate::model::{IntVar, Value};
 use crate::search::Flow;
 
@@ -41,16 +41,16 @@ pub struct LocalSearch<'a> {
 impl<'a> LocalSearch<'a> {
     /// `None` if the model has a kind of constraint that it cannot repair.
     pub fn new(root: &'a State, seed: u64) -> Option<Self> {
-        let (model, domains) = (root.network.model, &root.store);
-        root.network.has_every_variable.then_some(())?;
-        let violations = Violations::new(model, root.network.cost.as_ref().map_or(&[], |cost| &cost.terms), domains)?;
+        let (model, domains) = (root.problem.model, &root.store);
+        root.problem.has_every_variable.then_some(())?;
+        let violations = Violations::new(model, root.problem.cost.as_ref().map_or(&[], |cost| &cost.terms), domains)?;
         let (tabu_until, random) = (vec![0; model.vars().len()], fastrand::Rng::with_seed(seed));
         let mut search = Self {
             domains,
             violations,
             tabu_until,
             steps: 0,
-            constant_cost: root.network.cost.as_ref().map_or(0, |cost| cost.constant),
+            constant_cost: root.problem.cost.as_ref().map_or(0, |cost| cost.constant),
             to_beat: None,
             random,
             work: 0,

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::backend::backtrack::lists::Lists;
-use crate::backend::backtrack::store::Store;
+use crate::model::propagation::Lists;
+use crate::model::propagation::Store;
 use crate::model::{IntVar, Linear, MAX_MAGNITUDE, Model, Relation, Shifted, Sums, Value};
 
 /// The most values that all the all-different constraints together may span.

@@ -12,8 +12,8 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use self::simplex::{Simplex, Verdict};
-use super::propagators::at_most;
-use super::store::{Narrowed, Store};
+use crate::model::constraints::linear::propagate::at_most;
+use crate::model::propagation::{Narrowed, Plain, Store};
 use crate::model::{Expr, IntVar, Linear, Lit, MAX_MAGNITUDE, Model, Relation, Value, le};
 
 /// The most entries of the dense tableau.
@@ -145,7 +145,7 @@ impl Relaxation {
     }
 
     /// Removes values with which the rows and a cost of at most `most` cannot all hold. Adds its steps to `work`.
-    pub fn propagate(&mut self, store: &mut Store, most: Value, work: &mut u64) -> Narrowed {
+    pub fn propagate(&mut self, store: &mut Plain, most: Value, work: &mut u64) -> Narrowed {
         let Some((weight, limit)) = self.combine(store, most, work) else { return Ok(()) };
         if weight > 0 && most.unsigned_abs() as f64 > self.rows[self.rows.len() - 1].magnitude {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::backend::backtrack::store::Store;
+use crate::model::propagation::Store;
 use crate::model::{Expr, Linear, Lit, Model, Relation, Sums, Value, ge, le};
 
 /// The model's unguarded comparisons, and its clauses and at-most-one constraints over two-valued variables.

@@ -1,7 +1,7 @@
 //! Which variable to branch on, and which of its values to try first.
 
 use crate::backend::backtrack::state::State;
-use crate::backend::backtrack::store::Store;
+use crate::model::propagation::Store;
 use crate::model::{IntVar, Lit, Role, Value};
 
 /// Each conflict counts this much more than the one before, so that old ones fade.
@@ -26,7 +26,7 @@ pub enum VarOrder {
 impl VarOrder {
     /// The orders that make sense for a problem.
     pub fn all(state: &State) -> impl Iterator<Item = Self> + use<> {
-        let scarcest = (!state.network.covers.is_empty()).then_some(Self::Scarcest);
+        let scarcest = (!state.problem.covers.is_empty()).then_some(Self::Scarcest);
         let relaxed = state.relaxation.is_some().then_some(Self::Relaxed);
         [Self::DomWdeg, Self::FirstFail, Self::InputOrder].into_iter().chain(scarcest).chain(relaxed)
     }
@@ -63,12 +63,12 @@ pub struct Brancher {
 impl Brancher {
     /// A brancher over every variable.
     pub fn new(state: &State) -> Self {
-        let network = state.network;
+        let problem = state.problem;
         let mut weights =
-            Vec::from_iter(network.model.vars().map(|var| network.occurrences[var.index()].len() as f32 + 0.01));
-        network.members.iter().flat_map(|member| &member.scope).for_each(|var| weights[var.index()] += 1.0);
-        let mut prefers_high = vec![false; network.model.vars().len()];
-        for &(coefficient, var) in network.cost.iter().flat_map(|cost| &cost.terms) {
+            Vec::from_iter(state.store.vars().map(|var| problem.occurrences[var.index()].len() as f32 + 0.01));
+        problem.members.iter().flat_map(|member| &member.scope).for_each(|var| weights[var.index()] += 1.0);
+        let mut prefers_high = vec![false; problem.model.vars().len()];
+        for &(coefficient, var) in problem.cost.iter().flat_map(|cost| &cost.terms) {
             prefers_high[var.index()] = coefficient < 0;
         }
         let mut brancher = Self {
@@ -84,13 +84,13 @@ impl Brancher {
             guide: Vec::new(),
             random: fastrand::Rng::with_seed(0),
         };
-        brancher.focus(state, network.model.vars());
+        brancher.focus(state, problem.model.vars());
         brancher
     }
 
     /// Branches on just these variables from now on.
     pub fn focus(&mut self, state: &State, vars: impl Iterator<Item = IntVar>) {
-        let is_hidden = |var: &IntVar| state.network.model.role(*var) == Role::Hidden;
+        let is_hidden = |var: &IntVar| state.problem.model.role(*var) == Role::Hidden;
         self.vars.drain(..).for_each(|var| self.is_visible[var.index()] = false);
         self.vars.extend(vars.filter(|&var| !state.store.is_fixed(var)));
         self.vars.sort_by_key(is_hidden);
@@ -141,9 +141,9 @@ impl Brancher {
         let ways = if state.store.has_bitset(var) { state.store.size(var) } else { 2 };
         let mut best = (self.pick_branch(&state.store, var), ways);
         if self.order == VarOrder::Scarcest {
-            for member in state.network.covers.iter().map(|&member| &state.network.members[member]) {
+            for member in state.problem.covers.iter().map(|&member| &state.problem.members[member]) {
                 state.work += u64::from(member.cost);
-                if let Some((lit, places)) = member.propagator.scarcest(&state.store)
+                if let Some((lit, places)) = member.propagator.scarcest_place(&state.store)
                     && places <= best.1
                     && self.is_visible[lit.var.index()]
                 {
@@ -156,7 +156,7 @@ impl Brancher {
 
     #[inline]
     fn best_before(&mut self, end: usize, state: &mut State) -> Option<IntVar> {
-        let (store, model) = (&state.store, state.network.model);
+        let (store, model) = (&state.store, state.problem.model);
         let mut looks = (LOOKS_PER_DESCENT / self.vars.len().max(1)).max(8);
         let mut best = (f32::INFINITY, None);
         state.work += end.saturating_sub(self.settled).min(looks) as u64;

@@ -4,6 +4,7 @@ use super::counter::Counter;
 use super::job::{Job, Pool};
 use super::{Brancher, Context, Goal, VarOrder};
 use crate::backend::backtrack::state::{Interruption, State};
+use crate::model::propagation::Narrowed;
 use crate::model::{Lit, Role, Value};
 use crate::search::{Ending, Flow, Stat};
 
@@ -119,15 +120,15 @@ impl<'a> Dfs<'a> {
     pub(super) fn start(&mut self, job: Job, context: &Context) {
         self.abandon();
         self.state.push_level();
-        self.limit_cost(context);
-        let entered = job.path.iter().try_for_each(|&lit| self.state.store.enforce(lit));
+        let entered =
+            self.limit_cost(context).and_then(|()| job.path.iter().try_for_each(|&lit| self.state.store.enforce(lit)));
         self.node = Some(entered.map_err(Interruption::from).and_then(|()| self.state.propagate(context.control)));
         (self.path, self.factors, self.share) = (job.path, job.factors, job.share);
     }
 
     /// Deals with a solution that was found some other way, once the propagators have agreed to it.
     pub fn adopt(&mut self, values: &[Value], context: &Context) -> Flow {
-        let path = self.state.network.model.vars().zip(values).map(|(var, &value)| var.is(value)).collect();
+        let path = self.state.problem.model.vars().zip(values).map(|(var, &value)| var.is(value)).collect();
         self.cost_cap = Value::MAX;
         self.start(Job { path, ..Job::ROOT }, context);
         let flow = if self.node == Some(Ok(())) { self.report(context) } else { Flow::Continue(()) };
@@ -185,7 +186,7 @@ impl<'a> Dfs<'a> {
             return Flow::Continue(());
         };
         let var = lit.var;
-        let is_counted = matches!(context.goal, Goal::Count) && self.state.network.model.role(var) != Role::Hidden;
+        let is_counted = matches!(context.goal, Goal::Count) && self.state.problem.model.role(var) != Role::Hidden;
         let (lit, kind, share) = if is_counted && self.state.is_free(var) {
             self.factors.push(self.state.store.size(var));
             (var.is(self.state.store.min(var)), Kind::Free, self.share)
@@ -207,8 +208,10 @@ impl<'a> Dfs<'a> {
             if step.kind == Kind::Open {
                 self.steps.push(Step { lit: !step.lit, kind: Kind::Second, ..step });
                 (self.brancher.settled, self.share) = (step.settled, step.shares.1);
-                self.limit_cost(context);
-                return self.enter(!step.lit, context);
+                return match self.limit_cost(context) {
+                    Ok(()) => self.enter(!step.lit, context),
+                    Err(conflict) => self.node = Some(Err(conflict.into())),
+                };
             }
         }
         self.abandon();
@@ -233,14 +236,12 @@ impl<'a> Dfs<'a> {
     }
 
     #[inline]
-    pub(super) fn limit_cost(&mut self, context: &Context) {
-        if let Some(best) = context.best_cost() {
-            self.state.limit_cost(self.cost_cap.min(best - 1));
-        }
+    pub(super) fn limit_cost(&mut self, context: &Context) -> Narrowed {
+        context.best_cost().map_or(Ok(()), |best| self.state.limit_cost(self.cost_cap.min(best - 1)))
     }
 
     fn is_hidden(&self, step: &Step) -> bool {
-        self.state.network.model.role(step.lit.var) == Role::Hidden
+        self.state.problem.model.role(step.lit.var) == Role::Hidden
     }
 
     #[inline]
@@ -253,7 +254,7 @@ impl<'a> Dfs<'a> {
             }
             Goal::List(sink) => sink(self.answer()),
             Goal::Improve(incumbent) => {
-                *context.guide() = self.state.network.model.vars().map(|var| self.state.store.min(var)).collect();
+                *context.guide() = self.state.problem.model.vars().map(|var| self.state.store.min(var)).collect();
                 let score = incumbent.sense().cost(self.state.least_cost());
                 incumbent.offer(self.answer(), score)
             }
@@ -262,7 +263,7 @@ impl<'a> Dfs<'a> {
 
     fn answer(&mut self) -> &[Value] {
         self.answer.clear();
-        self.answer.extend(self.state.network.model.answer_vars().iter().map(|&var| self.state.store.min(var)));
+        self.answer.extend(self.state.problem.model.answer_vars().iter().map(|&var| self.state.store.min(var)));
         self.state.work += self.answer.len() as u64;
         &self.answer
     }

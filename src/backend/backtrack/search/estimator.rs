@@ -108,7 +108,7 @@ fn follow_path(
 ) -> Result<(), Interruption> {
     dfs.state.push_level();
     dfs.state.work += 16;
-    dfs.limit_cost(context);
+    dfs.limit_cost(context)?;
     dfs.state.propagate(context.control)?;
     let mut weight = 1.0;
     loop {

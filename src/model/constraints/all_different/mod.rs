@@ -1,6 +1,7 @@
 //! No two items are equal.
 
 mod decompose;
+pub(crate) mod propagate;
 
 use itertools::Itertools;
 

@@ -1,6 +1,7 @@
 //! No two literals hold.
 
 mod decompose;
+mod propagate;
 
 use crate::model::{Domain, Domains, IntVar, Invalid, Lit, Model, Sums, Unit, Value};
 

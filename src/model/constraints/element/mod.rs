@@ -1,6 +1,7 @@
 //! An array, read at a variable index.
 
 mod decompose;
+mod propagate;
 
 use crate::model::{Domain, Domains, IntVar, Invalid, Model, Sums, Unit, Value, Wide};
 

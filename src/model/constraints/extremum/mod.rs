@@ -1,6 +1,7 @@
 //! The least or the greatest of some variables.
 
 mod decompose;
+mod propagate;
 
 use crate::model::{Domain, Domains, IntVar, Invalid, Model, Sums, Unit, Value};
 

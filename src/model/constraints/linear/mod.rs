@@ -1,6 +1,7 @@
 //! Comparisons of weighted sums.
 
 mod decompose;
+pub(crate) mod propagate;
 
 use std::ops::{Deref, Not};
 

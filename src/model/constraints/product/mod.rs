@@ -1,6 +1,7 @@
 //! The product of two variables.
 
 mod decompose;
+mod propagate;
 
 use crate::model::{Domain, Domains, IntVar, Invalid, Model, Sums, Unit, Value};
 

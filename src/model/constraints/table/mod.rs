@@ -1,6 +1,7 @@
 //! The variables take the values of some row.
 
 mod decompose;
+mod propagate;
 
 use crate::model::{Domain, Domains, IntVar, Invalid, Model, Sums, Unit, Value};
 
