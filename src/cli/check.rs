@@ -35,11 +35,8 @@ impl Args {
             let claims = answers::for_each_of(batch.instances.len(), &self.answer_text(&session)?)?;
             Ok(batch.paired_with(claims))
         };
-        session.each(load, |run, (mut named, claims)| {
-            if let Some(first) = claims.first() {
-                (named.family.infer)(&mut named.instance, first)?;
-            }
-            let job = run.start(named)?.without_default_limit();
+        session.each(load, |run, (named, claims)| {
+            let job = run.start(named.inferring_from(&claims)?)?.without_default_limit();
             job.drawing(self.svg.as_deref(), || report::check(&job, &claims))
         })
     }

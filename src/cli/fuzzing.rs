@@ -10,17 +10,17 @@
 //! | `options` | The value of `--encoding`, `--shard` or `--solver`, or a sweep |
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::bench::cases::Cases;
 use super::terminal::render;
 use crate::backend::SolverCommand;
-use crate::encode::{Encoding, Key, Reply};
-use crate::puzzle::{Detail, Entry, Instance, Judgement, Puzzle, Source};
+use crate::encode::Encoding;
+use crate::puzzle::{Detail, Entry, Instance, Puzzle, Source};
 use crate::puzzles;
-use crate::report::question::{comments_in, recorded};
-use crate::report::{Error, Named, answers, merge, naming};
-use crate::search::{Control, Shard, Value};
+use crate::report::naming::{self, Words};
+use crate::report::{self, Audience, Error, Named, Run, TimeLimit, Verdict, answers};
+use crate::search::{Control, Flow, Shard, Value};
 
 const SEPARATOR: &str = "====\n";
 /// For the families that search in order to judge an answer.
@@ -36,12 +36,12 @@ fn parse(parser: &str, bytes: &[u8]) -> Result<(), Error> {
     let mut sections = input.text().splitn(3, SEPARATOR);
     let [first, second, third] = [(); 3].map(|()| Source::new("section", sections.next().unwrap_or_default()));
     match parser {
-        "decode" => decode(&first, &second),
-        "merge" => Ok(merge::parts::read_all(&[first]).map(drop)?),
+        "decode" => report::decode(&run(), &first, &second, None).map(drop),
+        "merge" => report::merge(&run(), &[first], None).map(drop),
         "options" => {
             let text = first.text();
             _ = (text.parse::<Encoding>(), text.parse::<Shard>());
-            _ = Cases::new(&["beads".into(), format!("length={text}").into()], Path::new(""));
+            _ = Cases::new(Words::sort(&["beads".into(), format!("length={text}").into()])?, Path::new(""));
             text.parse::<SolverCommand>().map(drop).map_err(|error| Error::usage(error.to_string()))
         }
         family => check(puzzles::family(family).expect("there is such a parser"), &first, &second, &third),
@@ -53,37 +53,36 @@ fn check(family: &'static Entry, file: &Source, settings: &Source, answers: &Sou
         "" => vec![Ok(Named { family, instance: Instance::default() })],
         _ => naming::read(Some(family), Path::new(""), file)?,
     };
-    let claims = answers::split(answers).concat();
+    let claims = answers::for_each_of(1, answers)?.concat();
     for named in instances {
-        let mut instance = named?.with_settings(&Vec::from_iter(settings.text().lines()))?.instance;
-        claims.first().map(|claim| (family.infer)(&mut instance, claim)).transpose()?;
-        let puzzle = family.build(instance)?;
-        _ = (puzzle.notes(), puzzle.details());
-        for claim in &claims {
-            let Judgement { answer, verdict } =
-                puzzle.judge(claim, &Control::default().with_threads(1).within(PATIENCE))?;
-            _ = (puzzle.remarks(&answer), puzzle.draw(&answer));
-            if verdict == Some(Ok(())) {
-                show(&*puzzle, &answer);
+        let (run, named) = (run(), named?.with_settings(&Vec::from_iter(settings.text().lines()))?);
+        let job = run.start(named.inferring_from(&claims)?)?;
+        _ = job.puzzle.details();
+        for claim in claims.chunks(1) {
+            let summary = report::check(&job, claim)?;
+            let answer = summary.answer.unwrap_or_default();
+            _ = job.picture(&answer);
+            if summary.verdict == Verdict::Valid {
+                _ = Nobody.solution(&*job.puzzle, &answer, Detail::Full);
             }
         }
     }
     Ok(())
 }
 
-fn decode(export: &Source, reply: &Source) -> Result<(), Error> {
-    let (named, question) = recorded(export)?;
-    let key = Key::read(comments_in(export)).map_err(|part| export.error_on(part, "not a key"))?;
-    if let Reply::Satisfiable(assignment) = Reply::parse(reply.text(), key.variables).map_err(Error::usage)? {
-        let (puzzle, answer) = (named.family.build(named.instance)?, key.answer(&assignment).map_err(Error::usage)?);
-        question.admit(&*puzzle, answer)?.answer.inspect(|answer| show(&*puzzle, answer));
-    }
-    Ok(())
+fn run() -> Run {
+    Run::new(Nobody, &Control::default().with_threads(1), Some(TimeLimit(Some(PATIENCE))), Instant::now())
 }
 
-fn show(puzzle: &dyn Puzzle, answer: &[Value]) {
-    puzzle.write_text(answer, Detail::Full, &mut String::new());
-    puzzle.write_json(answer, &mut Vec::new()).expect("memory takes any write");
+/// Has each solution written, and reads none.
+struct Nobody;
+
+impl Audience for Nobody {
+    fn solution(&self, puzzle: &dyn Puzzle, answer: &[Value], detail: Detail) -> Flow {
+        puzzle.write_text(answer, detail, &mut String::new());
+        puzzle.write_json(answer, &mut Vec::new()).expect("memory takes any write");
+        Flow::Continue(())
+    }
 }
 
 /// A seed that is refused would leave the fuzzer little to build on. The published crate has no seeds.

@@ -8,13 +8,14 @@ use super::options::BackendName;
 use crate::encode::Encoding;
 use crate::puzzle::Entry;
 use crate::puzzles::FAMILIES;
+use crate::search::Scope;
 
 /// Names, each with what it means.
 type Glossary = Vec<(String, String)>;
 
 pub(super) fn json() -> Json {
     let object = |glossary: Glossary| glossary.into_iter().collect::<Json>();
-    let family = |family: &Entry| json!({"name": family.name, "summary": family.summary, "example": example(family), "fields": object(fields(family))});
+    let family = |family: &Entry| json!({"name": family.name, "summary": family.summary, "example": example(family), "fields": object(fields(family)), "methods": object(summaries(family))});
     let families: Json = FAMILIES.iter().map(family).collect();
     json!({"families": families, "backends": object(backends()), "encodings": encodings().into_iter().collect::<Json>()})
 }
@@ -22,7 +23,9 @@ pub(super) fn json() -> Json {
 pub(super) fn text() -> String {
     let table = |glossary: Glossary| glossary.iter().map(|(name, meaning)| format!("  {name:13} {meaning}\n")).join("");
     let family = |family: &Entry| {
-        format!("{}: {}\n{}  $ {}\n\n", family.name, family.summary, table(fields(family)), example(family))
+        let methods =
+            summaries(family).iter().map(|(name, summary)| format!("  --method {name}: {summary}\n")).join("");
+        format!("{}: {}\n{}{methods}  $ {}\n\n", family.name, family.summary, table(fields(family)), example(family))
     };
     let encodings = table(encodings().into_iter().map(|(kind, names)| (kind, names.join(", "))).collect());
     format!(
@@ -41,6 +44,21 @@ fn fields(family: &Entry) -> Glossary {
     let fields = schema.get("properties").and_then(Json::as_object).into_iter().flatten();
     fields
         .map(|(name, field)| (name.clone(), field["description"].as_str().unwrap_or_default().replace('\n', " ")))
+        .collect()
+}
+
+/// The family's own methods, which its example shows as well as any instance.
+pub(super) fn methods(family: &Entry) -> Vec<Scope> {
+    let settings = shlex::split(family.example).unwrap_or_default();
+    let puzzle = family.puzzle(&settings.iter().map(String::as_str).collect_vec());
+    puzzle.iter().flat_map(|puzzle| puzzle.methods()).map(|method| method.scope()).collect()
+}
+
+fn summaries(family: &Entry) -> Glossary {
+    let tasks = |method: Scope| method.tasks.iter().map(|task| task.name()).join(", ");
+    methods(family)
+        .into_iter()
+        .map(|method| (method.name.into(), format!("{} ({})", method.summary, tasks(method))))
         .collect()
 }
 

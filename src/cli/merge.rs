@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::session::{Refusal, Session};
 use crate::puzzle::Source;
-use crate::report::merge::merge;
+use crate::report;
 
 const EXAMPLES: &str = "\
 Example:
@@ -30,7 +30,7 @@ impl Args {
         session.options.refuse("merge", &["--seed"])?;
         session.once(self.results.clone(), |run| {
             let results: Vec<_> = self.results.iter().map(|path| Source::open(path)).try_collect()?;
-            merge(run, &results, self.svg.as_deref())
+            report::merge(run, &results, self.svg.as_deref())
         })
     }
 }

@@ -69,7 +69,7 @@ enum Command {
     BenchWorker(bench::worker::Args),
     Generate(generate::Args),
     Merge(merge::Args),
-    /// Show the families with their fields, the back ends and the encodings
+    /// Show the families with their fields and methods, the back ends and the encodings
     List,
     /// Print the JSON Schema of instance files
     Schema,

@@ -4,11 +4,13 @@ use std::ffi::OsString;
 
 use clap::ValueEnum;
 
+use super::list;
 use crate::backend::{Backtrack, Ilp, Sat, SatSolver, SolverCommand};
 use crate::encode::Encoding;
 use crate::engine::{Engine, Question};
 use crate::model::MAX_MAGNITUDE;
 use crate::puzzle::Solutions;
+use crate::puzzles::FAMILIES;
 use crate::report::naming::{Batch, Words};
 use crate::report::{Error, Named, Stamp, TimeLimit};
 use crate::search::{Shard, Value};
@@ -103,6 +105,14 @@ pub(super) struct SolverOptions {
     /// Run this SAT solver, without a shell. The DIMACS path replaces {input} or is appended; the answer is read from {output} if that is named, else from standard output
     #[arg(long, value_name = "COMMAND", conflicts_with = "backend")]
     pub solver: Option<SolverCommand>,
+    /// Use just this one of the family's own methods (see `gordian list`)
+    #[arg(long, value_name = "NAME", value_parser = method_named, conflicts_with_all = ["backend", "encoding", "solver"])]
+    method: Option<&'static str>,
+}
+
+pub(super) fn method_named(name: &str) -> Result<&'static str, &'static str> {
+    let mut names = FAMILIES.iter().flat_map(list::methods).map(|method| method.name);
+    names.find(|known| known.eq_ignore_ascii_case(name)).ok_or("no family has such a method: see `gordian list`")
 }
 
 impl SolverOptions {
@@ -139,7 +149,7 @@ impl SolverOptions {
             (Some(solver), _) => Engine::using(Sat::new(solver, self.encoding.unwrap_or_default())),
             (None, BackendName::Ilp) => Engine::using(Ilp),
             (None, BackendName::Backtrack) => Engine::using(Backtrack),
-            (None, _) => Engine::auto(),
+            (None, _) => self.method.map_or_else(Engine::auto, Engine::only),
         })
     }
 }
@@ -177,7 +187,7 @@ impl QuestionOptions {
 #[derive(clap::Args)]
 pub(super) struct ShardOption {
     /// Do only part I of N. `gordian merge` combines the --json results of all N
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", conflicts_with = "method")]
     pub shard: Option<Shard>,
 }
 

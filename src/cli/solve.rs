@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[command(flatten)]
     question: QuestionOptions,
     /// If there is no solution, write a DRAT refutation of the CNF that `export` writes with the same options
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "first", "all_optimal", "shard", "solver", "up_to_symmetry"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "first", "all_optimal", "shard", "solver", "method", "up_to_symmetry"])]
     proof: Option<PathBuf>,
 }
 

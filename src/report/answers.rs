@@ -33,7 +33,7 @@ pub(crate) fn for_each_of(instances: usize, source: &Source) -> Result<Vec<Vec<C
 }
 
 /// The answers of each instance. Text with no summary line is all one instance's.
-pub(crate) fn split(source: &Source) -> Vec<Vec<Claim>> {
+fn split(source: &Source) -> Vec<Vec<Claim>> {
     let source = &without_remarks(source);
     let groups = json_groups(source.text()).unwrap_or_else(|| text_groups(source.text()));
     let claim = |text: &str| {

@@ -22,7 +22,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(super) fn new(summary: Option<Summary>, error: Option<Error>, monitor: &Monitor, time: Duration) -> Self {
+    pub fn new(summary: Option<Summary>, error: Option<Error>, monitor: &Monitor, time: Duration) -> Self {
         let mut credit = Map::new();
         if let Some(credited) = monitor.credited() {
             credit.insert("backend".into(), credited.backend.into());

@@ -7,7 +7,7 @@ use itertools::{Either, Itertools};
 use serde_json::Value as Json;
 
 use super::without_packing;
-use crate::puzzle::{Entry, InputError, Instance, Source};
+use crate::puzzle::{Claim, Entry, InputError, Instance, Source};
 use crate::puzzles::{self, FAMILIES};
 
 /// An instance and its family.
@@ -115,6 +115,12 @@ impl Named {
     /// Applies each `key=value`. This opens no file, so the page may call it with any text.
     pub fn with_settings(mut self, settings: &[&str]) -> Result<Self, InputError> {
         settings.iter().try_for_each(|setting| self.family.apply(&mut self.instance, setting))?;
+        Ok(self)
+    }
+
+    /// Fills in missing fields that the first of these answers implies, such as a size.
+    pub fn inferring_from(mut self, claims: &[Claim]) -> Result<Self, InputError> {
+        claims.first().map(|claim| (self.family.infer)(&mut self.instance, claim)).transpose()?;
         Ok(self)
     }
 

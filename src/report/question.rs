@@ -45,7 +45,7 @@ pub(super) fn comments(instance: &Json, question: Question) -> Vec<String> {
 }
 
 /// Each comment of a DIMACS or WCNF file, as its first word and the rest.
-pub(crate) fn comments_in(export: &Source) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn comments_in(export: &Source) -> impl Iterator<Item = (&str, &str)> {
     let comments =
         export.text().lines().filter_map(|line| line.trim().strip_prefix('c')?.strip_prefix(char::is_whitespace));
     comments
@@ -54,7 +54,7 @@ pub(crate) fn comments_in(export: &Source) -> impl Iterator<Item = (&str, &str)>
 }
 
 /// Reads back what [`comments`] wrote.
-pub(crate) fn recorded(export: &Source) -> Result<(Named, Question), InputError> {
+pub(super) fn recorded(export: &Source) -> Result<(Named, Question), InputError> {
     let (mut named, mut question) = (None, Question::default());
     for (word, rest) in comments_in(export).take_while(|&(word, _)| word != "variables") {
         match word {

@@ -19,16 +19,20 @@ pub(crate) trait Audience: Send + Sync {
     fn solution(&self, puzzle: &dyn Puzzle, answer: &[Value], detail: Detail) -> Flow;
 
     /// Takes part of an export or a new instance.
-    fn document(&self, bytes: &[u8]) -> Flow;
+    fn document(&self, _bytes: &[u8]) -> Flow {
+        Flow::Continue(())
+    }
 
     /// Takes a line for people, which tells nothing that the summary's fields do not.
-    fn line(&self, line: &str);
+    fn line(&self, _line: &str) {}
 
     /// Takes a note as soon as it is known. The report has them all again.
-    fn note(&self, note: &str);
+    fn note(&self, _note: &str) {}
 
     /// Takes the report, with the puzzle if it was built.
-    fn close(&self, report: Report, puzzle: Option<&dyn Puzzle>) -> Exit;
+    fn close(&self, report: Report, _puzzle: Option<&dyn Puzzle>) -> Exit {
+        report.exit()
+    }
 }
 
 /// A time limit as the user gave it, where `None` lifts a family's default.

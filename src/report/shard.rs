@@ -23,15 +23,15 @@ pub(super) enum Task {
 
 /// What the shards of one search have in common.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Search {
-    pub(super) format: u32,
+pub(super) struct Search {
+    pub format: u32,
     /// Another version may cut the work differently.
-    pub(super) version: String,
-    pub(super) task: Task,
-    pub(super) up_to_symmetry: bool,
+    pub version: String,
+    pub task: Task,
+    pub up_to_symmetry: bool,
     /// `auto` may cut the work in the family's own way, while all named back ends cut the model alike.
-    pub(super) auto: bool,
-    pub(super) instance: Json,
+    pub auto: bool,
+    pub instance: Json,
 }
 
 /// A shard's identity, taken before the instance is used up.

@@ -1,8 +1,8 @@
 //! How much more memory the process may take, by the tightest of the system's limits.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::{fs, io};
 
 /// One part in this many of each limit is kept back, so that a search that is told to stop can wind down.
 const MARGIN: u64 = 16;
@@ -38,6 +38,20 @@ pub(super) fn most_threads() -> usize {
     let [address_space, data] = process_limits();
     let threads = (address_space / (STACK_BYTES + ARENA_BYTES)).min(data / STACK_BYTES) / THREAD_SHARE;
     usize::try_from(threads).unwrap_or(usize::MAX).max(1)
+}
+
+/// Makes allocation past this size fail, here and in any program started from here.
+#[cfg(unix)]
+pub(crate) fn limit(megabytes: u32) -> io::Result<()> {
+    let bytes = libc::rlim_t::from(megabytes).saturating_mul(1_000_000);
+    // SAFETY: the call only reads the limit.
+    let result = unsafe { libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes }) };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+#[cfg(not(unix))]
+pub(crate) fn limit(_: u32) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// What `ulimit -v` and `ulimit -d` set.

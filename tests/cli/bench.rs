@@ -28,7 +28,7 @@ fn rows(path: impl AsRef<Path>) -> Vec<BTreeMap<String, String>> {
 
 #[test]
 fn a_sweep_runs_on_every_back_end() {
-    let run = bench("queens size=3..5 --task count --json", &[]).exits(0);
+    let run = bench("queens size=3..5 --task count --json --backend", &[&BACKENDS.join(",")]).exits(0);
     let counts = ["0", "2", "10"].map(|count| vec![count; BACKENDS.len()]).concat();
     assert_eq!(column(&run, "count"), counts);
     let summary = run.summary();
@@ -152,5 +152,20 @@ mod outside {
         }
         std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
         assert_eq!((child.wait().unwrap().code(), rows(&csv).len()), (Some(130), 1));
+    }
+}
+
+#[test]
+fn each_method_that_list_shows_is_run_alone() {
+    let list = gordian(&["list", "--json"]).exits(0).summary();
+    let beads = list["families"].as_array().unwrap().iter().find(|family| family["name"] == "beads").unwrap();
+    let run = bench("beads length=6 --task count --json", &[]).exits(0);
+    let methods = beads["methods"].as_object().unwrap();
+    assert!(methods.len() > 1);
+    assert!(BACKENDS.iter().all(|backend| column(&run, "backend").contains(&backend.to_string())));
+    for method in methods.keys() {
+        assert!(column(&run, "backend").contains(method));
+        let summary = gordian(&["count", "beads", "length=6", "--method", method, "--json"]).exits(0).summary();
+        assert_eq!((&summary["count"], &summary["method"]), (&"14".into(), &method.as_str().into()));
     }
 }

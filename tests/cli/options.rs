@@ -41,6 +41,7 @@ const OPTIONS: &[(&str, &[&str], Effect)] = &[
     ("--backend", &["varisat", "-s"], |with, _, _| with.stderr.contains("backend: varisat")),
     ("--encoding", &["int=log", "-s"], |with, _, _| with.stderr.contains("clauses: ") || with.stdout.contains("p cnf")),
     ("--solver", &["no-such-solver"], |_, _, _| false),
+    ("--method", &["construction", "-s"], |with, _, _| with.stderr.contains("method: construction")),
     ("--shard", &["1/2"], |with, _, _| with.stdout.contains("shard 1/2")),
     ("--svg", &[FILE], WRITES),
     ("--proof", &[FILE], WRITES),

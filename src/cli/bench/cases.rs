@@ -40,8 +40,7 @@ struct Setting<'a> {
 
 impl Cases {
     /// Standard input and pipes can be read only once, so they are copied into `scratch`.
-    pub fn new(words: &[OsString], scratch: &Path) -> Result<Self, InputError> {
-        let Words { family, files, settings } = Words::sort(words)?;
+    pub fn new(Words { family, files, settings }: Words, scratch: &Path) -> Result<Self, InputError> {
         let settings = settings.iter().filter_map(|setting| setting.split_once('='));
         let settings: Vec<_> = settings.map(|(key, text)| Setting::new(family, key, text)).try_collect()?;
         let files =
@@ -155,7 +154,7 @@ mod tests {
     use super::*;
 
     fn cases(line: &str) -> Result<Cases, InputError> {
-        Cases::new(&line.split(' ').map(OsString::from).collect_vec(), Path::new("unused"))
+        Cases::new(Words::sort(&line.split(' ').map(OsString::from).collect_vec())?, Path::new("unused"))
     }
 
     fn labels(line: &str) -> String {

@@ -5,10 +5,14 @@ use std::fmt;
 use clap::ValueEnum;
 use itertools::Itertools;
 
+use super::worker::Task;
 use crate::backend::{SatSolver, SolverCommand};
-use crate::cli::options::BackendName;
+use crate::cli::list;
+use crate::cli::options::{BackendName, method_named};
 use crate::encode::Encoding;
+use crate::puzzle::Entry;
 use crate::report::Error;
+use crate::search::TaskKind;
 
 #[derive(clap::Args)]
 pub(super) struct ContenderOptions {
@@ -21,54 +25,65 @@ pub(super) struct ContenderOptions {
     /// An outside SAT solver, as for `solve`. May be repeated
     #[arg(long, value_name = "COMMAND", value_parser = |text: &str| text.parse::<SolverCommand>().map(|_| text.to_owned()))]
     solver: Vec<String>,
+    /// The family's own methods to run alone, with commas between [default: all of a named FAMILY's, if no solver is named]
+    #[arg(long, value_delimiter = ',', value_name = "NAMES", value_parser = method_named)]
+    method: Vec<&'static str>,
 }
 
 /// A solver, with an encoding if it takes clauses and one was named.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Contender {
-    /// A back end's name, or an outside solver's command.
+    /// The option that chooses it: `backend`, `method` or `solver`.
+    option: &'static str,
     solver: String,
-    is_outside: bool,
     pub encoding: Option<Encoding>,
 }
 
 impl ContenderOptions {
-    /// Each SAT solver with each encoding, and each other back end once.
-    pub fn contenders(&self) -> Result<Vec<Contender>, Error> {
+    /// Each SAT solver with each encoding, and each other back end and method once.
+    pub fn contenders(&self, family: Option<&Entry>, task: Task) -> Result<Vec<Contender>, Error> {
         let is_linked =
             |name: &BackendName| *name != BackendName::Cadical || SatSolver::linked().contains(&SatSolver::Cadical);
         let takes_clauses = |name: &BackendName| matches!(name, BackendName::Cadical | BackendName::Varisat);
         let linked = BackendName::value_variants().iter().copied().filter(is_linked);
-        let backends = match (&self.backend[..], &self.solver[..], &self.encoding[..]) {
-            ([], [], []) => linked.collect(),
-            ([], [], _) => linked.filter(takes_clauses).take(1).collect(),
-            _ => self.backend.clone(),
-        };
+        let (mut backends, mut methods) = (self.backend.clone(), self.method.clone());
+        match (&self.backend[..], &self.solver[..], &self.encoding[..]) {
+            ([], [], []) if methods.is_empty() => {
+                backends.extend(linked);
+                let kinds =
+                    if task == Task::Count { &[TaskKind::Count][..] } else { &[TaskKind::Solve, TaskKind::Optimize] };
+                let own = family.into_iter().flat_map(list::methods);
+                methods.extend(own.filter(|own| own.tasks.iter().any(|kind| kinds.contains(kind))).map(|own| own.name));
+            }
+            ([], [], [_, ..]) => backends.extend(linked.filter(takes_clauses).take(1)),
+            _ => {}
+        }
         let encodings = self.encoding.iter().flat_map(|named| named.0.iter().copied().map(Some)).collect_vec();
         if !encodings.is_empty() && self.solver.is_empty() && !backends.iter().any(takes_clauses) {
             return Err(Error::usage("--encoding chooses clauses, so it needs cadical, varisat or a --solver"));
         }
         let built_in = backends
             .iter()
-            .filter_map(|name| Some((name.to_possible_value()?.get_name().into(), false, takes_clauses(name))));
-        let outside = self.solver.iter().map(|command| (command.clone(), true, true));
-        let with_encodings = |(solver, is_outside, takes_clauses): (String, bool, bool)| {
+            .filter_map(|name| Some((name.to_possible_value()?.get_name().into(), "backend", takes_clauses(name))));
+        let outside = self.solver.iter().map(|command| (command.clone(), "solver", true));
+        let own = methods.into_iter().map(|name| (name.into(), "method", false));
+        let with_encodings = |(solver, option, takes_clauses): (String, &'static str, bool)| {
             let encodings = if takes_clauses && !encodings.is_empty() { &encodings[..] } else { &[None] };
-            encodings.iter().map(move |&encoding| Contender { solver: solver.clone(), is_outside, encoding })
+            encodings.iter().map(move |&encoding| Contender { solver: solver.clone(), option, encoding })
         };
-        Ok(built_in.chain(outside).flat_map(with_encodings).unique().collect())
+        Ok(built_in.chain(own).chain(outside).flat_map(with_encodings).unique().collect())
     }
 }
 
 impl Contender {
     /// The name without the encoding. An outside `cadical` must not pass for the built-in one.
     pub fn name(&self) -> String {
-        if self.is_outside { format!("external {}", self.solver) } else { self.solver.clone() }
+        if self.option == "solver" { format!("external {}", self.solver) } else { self.solver.clone() }
     }
 
     /// The options that choose it, as `solve` takes them.
     pub fn options(&self) -> impl Iterator<Item = String> {
-        let solver = format!("--{}={}", if self.is_outside { "solver" } else { "backend" }, self.solver);
+        let solver = format!("--{}={}", self.option, self.solver);
         [solver].into_iter().chain(self.encoding.map(|encoding| format!("--encoding={encoding}")))
     }
 }

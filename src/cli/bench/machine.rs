@@ -1,7 +1,7 @@
 //! What the operating system says about the machine, and about this process's memory.
 
 use std::env::consts::{ARCH, OS};
-use std::{fs, io};
+use std::fs;
 
 use itertools::Itertools;
 
@@ -46,18 +46,4 @@ pub(super) fn peak_bytes() -> Option<u64> {
 #[cfg(not(unix))]
 pub(super) fn peak_bytes() -> Option<u64> {
     None
-}
-
-/// Makes allocation past this size fail, here and in any program started from here.
-#[cfg(unix)]
-pub(super) fn limit_memory(megabytes: u32) -> io::Result<()> {
-    let bytes = libc::rlim_t::from(megabytes).saturating_mul(1_000_000);
-    // SAFETY: the call only reads the limit.
-    let result = unsafe { libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes }) };
-    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
-}
-
-#[cfg(not(unix))]
-pub(super) fn limit_memory(_: u32) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }

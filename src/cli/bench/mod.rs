@@ -31,6 +31,7 @@ use self::sheet::Sheet;
 use self::table::Table;
 use self::worker::Task;
 use super::session::{Refusal, Session};
+use crate::report::naming::Words;
 use crate::report::{Destination, Error, Exit, Run, Summary, Verdict};
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(10);
@@ -85,7 +86,9 @@ impl Args {
     fn measure(&self, session: &Session, run: &Run, limit: Option<Duration>) -> Result<Summary, Error> {
         let scratch = tempfile::Builder::new().prefix("gordian-").tempdir();
         let scratch = scratch.map_err(|error| Error::usage(format!("cannot make a temporary folder: {error}")))?;
-        let (cases, contenders) = (Cases::new(&self.words, scratch.path())?, self.contenders.contenders()?);
+        let words = Words::sort(&self.words)?;
+        let (contenders, cases) =
+            (self.contenders.contenders(words.family, self.task)?, Cases::new(words, scratch.path())?);
         let (control, out) = (run.control(), &*session.out);
         let setup = Setup {
             task: self.task,

@@ -1,6 +1,6 @@
 //! Combining the shards of one search.
 
-pub(crate) mod parts;
+mod parts;
 
 use std::path::Path;
 

@@ -14,7 +14,7 @@ use crate::search::{Shard, Value};
 const MOST_NAMED: usize = 20;
 
 /// One shard's result.
-pub(crate) struct Part<'a> {
+pub(super) struct Part<'a> {
     pub file: &'a str,
     pub shard: Shard,
     pub found: BigUint,
@@ -41,7 +41,7 @@ struct Record {
 }
 
 /// The search and its parts in order, of which there is at least one.
-pub(crate) fn read_all(sources: &[Source]) -> Result<(Search, Vec<Part<'_>>), InputError> {
+pub(super) fn read_all(sources: &[Source]) -> Result<(Search, Vec<Part<'_>>), InputError> {
     let mut all = sources.iter().map(read).flatten_ok();
     let (search, first) = all.next().unwrap_or_else(|| Err(InputError::new("name the shards' results")))?;
     let mut parts = vec![first];
