@@ -63,10 +63,13 @@ fn options_of(command: &str) -> Vec<String> {
 /// Each family's example, as the words after `gordian solve`.
 fn examples() -> Vec<Vec<String>> {
     let list = gordian(&["list", "--json"]).exits(0).summary();
-    let example = |family: &Json| shlex::split(family["example"].as_str().unwrap()).unwrap().split_off(2);
-    // Listing the solutions of this one would take minutes.
-    let example =
-        |family: &Json| if family["name"] == "squares" { owned(&["squares", "size=3"]) } else { example(family) };
+    let example = |family: &Json| match family["name"].as_str() {
+        // Their own examples would take seconds on some back ends.
+        Some("squares") => owned(&["squares", "size=3"]),
+        Some("hanging") => owned(&["hanging", "rule=A or B"]),
+        Some("query") => owned(&["query", "text=from a, b in 1..3 where a < b"]),
+        _ => shlex::split(family["example"].as_str().unwrap()).unwrap().split_off(2),
+    };
     list["families"].as_array().unwrap().iter().map(example).collect()
 }
 

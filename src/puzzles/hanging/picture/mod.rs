@@ -48,7 +48,7 @@ struct Scene {
 /// Refuses a word whose cord is too long to draw.
 pub(super) fn fits(wall: &Wall, word: &[Letter]) -> Result<(), String> {
     let is_routed = Scene::new(wall, word).route().is_some();
-    is_routed.then_some(()).ok_or_else(|| format!("the cord is past the limit of {MOST_PASSES} passes over a nail"))
+    is_routed.then_some(()).ok_or_else(|| format!("the cord is past the limit of {MOST_PASSES} passes by a nail"))
 }
 
 /// The drawing of a word on a wall, unless the cord is too long for one.
