@@ -2,6 +2,7 @@
 
 mod backtrack;
 mod ilp;
+mod learn;
 mod loose;
 mod network;
 mod sat;
@@ -12,6 +13,8 @@ mod worker;
 pub use backtrack::Backtrack;
 pub(crate) use backtrack::{Outlook, Paced, cubes, narrowed, side_budget};
 pub use ilp::Ilp;
+pub use learn::Learn;
+pub(crate) use learn::{Learner, Solver, Verdict};
 pub(crate) use sat::Process;
 pub use sat::{Sat, SatSolver, SolverCommand};
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::ValueEnum;
 
 use super::list;
-use crate::backend::{Backtrack, Ilp, Sat, SatSolver, SolverCommand};
+use crate::backend::{Backtrack, Ilp, Learn, Sat, SatSolver, SolverCommand};
 use crate::encode::Encoding;
 use crate::engine::{Engine, Question};
 use crate::model::MAX_MAGNITUDE;
@@ -92,6 +92,8 @@ pub(super) enum BackendName {
     Ilp,
     /// Our own propagation and backtracking, on all cores
     Backtrack,
+    /// Our own propagation with clause learning
+    Learn,
 }
 
 #[derive(clap::Args)]
@@ -122,8 +124,8 @@ impl SolverOptions {
             return Ok(Some(SatSolver::External(command.clone())));
         }
         match (self.backend, self.encoding) {
-            (BackendName::Auto | BackendName::Ilp | BackendName::Backtrack, None) => Ok(None),
-            (BackendName::Ilp | BackendName::Backtrack, Some(_)) => {
+            (BackendName::Auto | BackendName::Ilp | BackendName::Backtrack | BackendName::Learn, None) => Ok(None),
+            (BackendName::Ilp | BackendName::Backtrack | BackendName::Learn, Some(_)) => {
                 Err(Error::usage("--encoding chooses clauses, so it needs a SAT back end: auto, cadical or varisat"))
             }
             (BackendName::Auto, Some(_)) => Ok(SatSolver::linked().into_iter().next()),
@@ -137,7 +139,7 @@ impl SolverOptions {
 
     /// The back end that writes a proof.
     pub fn prover(&self) -> Result<Sat, Error> {
-        if matches!(self.backend, BackendName::Ilp | BackendName::Backtrack) {
+        if matches!(self.backend, BackendName::Ilp | BackendName::Backtrack | BackendName::Learn) {
             return Err(Error::usage("--proof refutes clauses, so it needs a SAT back end: auto, cadical or varisat"));
         }
         let solver = self.sat_solver()?.unwrap_or_else(|| SatSolver::linked().swap_remove(0));
@@ -149,6 +151,7 @@ impl SolverOptions {
             (Some(solver), _) => Engine::using(Sat::new(solver, self.encoding.unwrap_or_default())),
             (None, BackendName::Ilp) => Engine::using(Ilp),
             (None, BackendName::Backtrack) => Engine::using(Backtrack),
+            (None, BackendName::Learn) => Engine::using(Learn),
             (None, _) => self.method.map_or_else(Engine::auto, Engine::only),
         })
     }

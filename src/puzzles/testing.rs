@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use crate::backend::{Backtrack, Ilp, Sat, SatSolver};
+use crate::backend::{Backtrack, Ilp, Learn, Sat, SatSolver};
 use crate::encode::Encoding;
 use crate::engine::{Engine, Status};
 use crate::puzzle::{Claim, Detail, Puzzle, Solutions, Source};
@@ -19,7 +19,7 @@ pub fn one_thread() -> Control {
 
 pub fn every_engine() -> Vec<Engine> {
     let sat = SatSolver::linked().into_iter().map(|solver| Engine::using(Sat::new(solver, Encoding::default())));
-    sat.chain([Engine::auto(), Engine::using(Backtrack), Engine::using(Ilp)]).collect()
+    sat.chain([Engine::auto(), Engine::using(Backtrack), Engine::using(Learn), Engine::using(Ilp)]).collect()
 }
 
 /// Every solution, in the order that the engine gives them. `None` if it declines.

@@ -29,8 +29,8 @@ pub struct Incumbent<'a> {
     sense: Sense,
     best_cost: AtomicI64,
     least_cost: AtomicI64,
-    /// Held while an improvement is passed on, so that improvements arrive in order.
-    turn: Mutex<()>,
+    /// The best answer. It is held while an improvement is passed on, so that improvements arrive in order.
+    answer: Mutex<Vec<Value>>,
     on_improvement: &'a (dyn Fn(&[Value], Value) -> Flow + Sync),
     control: Control,
 }
@@ -42,7 +42,7 @@ impl<'a> Incumbent<'a> {
             sense,
             best_cost: Value::MAX.into(),
             least_cost: Value::MIN.into(),
-            turn: Mutex::new(()),
+            answer: Mutex::default(),
             on_improvement,
             control: control.clone(),
         }
@@ -59,6 +59,12 @@ impl<'a> Incumbent<'a> {
         (cost != Value::MAX).then(|| self.sense.cost(cost))
     }
 
+    /// The best answer so far, and its score.
+    pub fn answer(&self) -> Option<(Vec<Value>, Value)> {
+        let answer = lock(&self.answer);
+        self.best().map(|score| (answer.clone(), score))
+    }
+
     /// The score that no answer can beat, as far as is proved.
     pub fn bound(&self) -> Option<Value> {
         let cost = self.least_cost.load(Relaxed);
@@ -72,11 +78,12 @@ impl<'a> Incumbent<'a> {
 
     /// Offers an answer, which is dropped unless it is the best yet. Says whether to search on.
     pub fn offer(&self, answer: &[Value], score: Value) -> Flow {
-        let _turn = lock(&self.turn);
+        let mut best = lock(&self.answer);
         let cost = self.sense.cost(score);
         if cost >= self.best_cost.fetch_min(cost, Relaxed) {
             return Flow::Continue(());
         }
+        answer.clone_into(&mut best);
         if (self.on_improvement)(answer, score).is_break() || self.is_settled() {
             self.control.cancel();
             return Flow::Break(());
@@ -86,7 +93,7 @@ impl<'a> Incumbent<'a> {
 
     /// Records a proof that no answer, not even one that was offered already, is better than `bound`.
     pub fn prove(&self, bound: Value) {
-        let _turn = lock(&self.turn);
+        let _turn = lock(&self.answer);
         self.least_cost.fetch_max(self.sense.cost(bound), Relaxed);
         if self.is_settled() {
             self.control.cancel();

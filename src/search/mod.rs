@@ -3,6 +3,7 @@
 mod control;
 mod incumbent;
 mod lanes;
+mod luby;
 pub(crate) mod memory;
 mod method;
 mod monitor;
@@ -18,6 +19,7 @@ mod vectors;
 pub use control::Control;
 pub use incumbent::{Incumbent, Sense};
 pub(crate) use lanes::Lanes;
+pub(crate) use luby::luby;
 pub use method::{Algorithm, Method, Methods, Scope, Usage};
 pub use monitor::{Credit, Monitor, Stat};
 pub use outcome::{Ending, Failure, Flow, Sink, Tally, Value, count_by_listing, first_answer};

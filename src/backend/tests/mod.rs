@@ -11,7 +11,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use proptest::{option::of, prop_oneof, sample::select};
 
-use super::{Backend, Backtrack, Ilp, Sat, SatSolver};
+use super::{Backend, Backtrack, Ilp, Learn, Sat, SatSolver};
 use crate::encode::{AmoEncoding, Encoding, IntEncoding, SumEncoding};
 use crate::model::random::{self, check, models};
 use crate::model::{Expr, Model, Product, Role, Sense, Value, eq, ge, le};
@@ -20,7 +20,7 @@ use crate::search::{Control, Ending, Failure, Flow, Incumbent, Tally, first_answ
 /// Each back end, with the default encoding.
 fn backends() -> Vec<Box<dyn Backend>> {
     let sats = SatSolver::linked().into_iter().map(|solver| Box::new(Sat::new(solver, Encoding::default())) as _);
-    sats.chain([Box::new(Ilp) as _, Box::new(Backtrack) as _]).collect()
+    sats.chain([Box::new(Ilp) as _, Box::new(Backtrack) as _, Box::new(Learn) as _]).collect()
 }
 
 fn answers(backend: &dyn Backend, model: &Model, control: &Control) -> Result<Vec<Vec<Value>>, Failure> {

@@ -2,15 +2,13 @@
 
 use crate::backend::backtrack::search::{Context, Dfs, Goal, Halt, ValueOrder, VarOrder};
 use crate::model::{MAX_MAGNITUDE, Value};
-use crate::search::Flow;
+use crate::search::{Flow, luby};
 
 /// The dead ends that the shortest run may meet.
 const LUBY_UNIT: u64 = 32;
 
 pub struct Restarts<'a> {
     dfs: Dfs<'a>,
-    /// Knuth's two counters, of which the second runs through the sequence.
-    luby: (u64, u64),
     runs: u64,
     /// The count of dead ends at which the run is over.
     last_conflict: u64,
@@ -23,7 +21,7 @@ pub struct Restarts<'a> {
 impl<'a> Restarts<'a> {
     pub fn new(mut dfs: Dfs<'a>, seed: u64) -> Self {
         dfs.brancher.reseed(seed);
-        Self { dfs, luby: (1, 1), runs: 0, last_conflict: 0, stride: 1, leaves: 0 }
+        Self { dfs, runs: 0, last_conflict: 0, stride: 1, leaves: 0 }
     }
 
     /// Ends the run, to deal with a solution that was found some other way.
@@ -58,9 +56,7 @@ impl<'a> Restarts<'a> {
     }
 
     fn restart(&mut self, context: &Context, order: VarOrder) {
-        let (run, length) = self.luby;
-        self.luby = if run & run.wrapping_neg() == length { (run + 1, 1) } else { (run, 2 * length) };
-        self.last_conflict = self.dfs.conflicts + LUBY_UNIT * length;
+        self.last_conflict = self.dfs.conflicts + LUBY_UNIT * luby(self.runs);
         self.runs += 1;
         let is_weighted = order != VarOrder::Relaxed && !self.runs.is_multiple_of(3);
         self.dfs.set_order(if is_weighted { VarOrder::DomWdeg } else { order });

@@ -2,7 +2,7 @@
 
 use super::Extremum;
 use crate::model::propagation::{
-    Engine, Events, Lazy, MAX, MIN, Narrowed, Past, Poster, Propagate, Propagator, Status, Store,
+    Conflict, Engine, Events, Lazy, MAX, MIN, Narrowed, Past, Poster, Propagate, Propagator, Status, Store,
 };
 use crate::model::{IntVar, Lit, Value};
 
@@ -17,6 +17,9 @@ const ITEM_RISES: Lazy = Lazy(3);
 
 impl Propagate for Extremum {
     fn post(&self, poster: &mut impl Poster) -> Narrowed {
+        if self.items.is_empty() {
+            return Err(Conflict);
+        }
         poster.add(self.clone());
         Ok(())
     }

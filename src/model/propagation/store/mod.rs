@@ -138,6 +138,14 @@ impl Store {
         &mut self.cells
     }
 
+    /// Takes on another store's domains and cells. Both must be at the root.
+    pub fn copy_from(&mut self, other: &Self) {
+        debug_assert!(self.levels.is_empty() && other.levels.is_empty() && other.changed.is_empty());
+        self.slots.clone_from(&other.slots);
+        self.cells.clone_from(&other.cells);
+        self.lists.clone_from(&other.lists);
+    }
+
     pub fn level(&self) -> usize {
         self.levels.len()
     }
