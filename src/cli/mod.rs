@@ -13,6 +13,7 @@ pub mod fuzzing;
 mod generate;
 mod list;
 mod merge;
+mod minizinc;
 mod options;
 mod printer;
 mod progress;
@@ -69,6 +70,8 @@ enum Command {
     BenchWorker(bench::worker::Args),
     Generate(generate::Args),
     Merge(merge::Args),
+    #[command(subcommand)]
+    Minizinc(minizinc::Command),
     /// Show the families with their fields and methods, the back ends and the encodings
     List,
     /// Print the JSON Schema of instance files
@@ -97,6 +100,7 @@ impl Command {
             Self::BenchWorker(args) => args.run(session),
             Self::Generate(args) => args.run(session),
             Self::Merge(args) => args.run(session),
+            Self::Minizinc(command) => command.run(session),
             Self::List => {
                 session.options.refuse("list", SEARCH_OPTIONS)?;
                 session.print(&if session.options.json { list::json().to_string() } else { list::text() })

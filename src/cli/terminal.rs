@@ -8,8 +8,8 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::Value as Json;
 
-use super::competition;
 use super::printer::{Piece, Printer, Stream};
+use super::{competition, minizinc};
 use crate::puzzle::{Detail, Puzzle};
 use crate::report::answers::SEPARATOR;
 use crate::report::{Audience, Error, Exit, Report, Verdict};
@@ -25,6 +25,8 @@ pub(super) enum Style {
     Json,
     /// What the SAT competition asks for.
     Competition,
+    /// What MiniZinc asks of a FlatZinc solver.
+    MiniZinc,
     /// A file for another program, which must not end with a summary line.
     Document,
 }
@@ -59,6 +61,7 @@ impl Terminal {
     fn worded_note(&self, note: &str) -> Piece {
         match self.style {
             Style::Competition => result(format_args!("c {}", note.replace('\n', " "))),
+            Style::MiniZinc => result(format_args!("% {}", note.replace('\n', " "))),
             _ => remark(format_args!("note: {}{note}", self.label)),
         }
     }
@@ -80,6 +83,7 @@ impl Terminal {
                 Some(result(Json::Object(fields)))
             }
             Style::Competition => competition::verdict_line(summary.verdict).map(result),
+            Style::MiniZinc => minizinc::verdict_line(&summary).map(result),
             Style::Document => (summary.verdict == Verdict::Unknown && report.error.is_none())
                 .then(|| remark(format_args!("{}{}", self.label, summary.text))),
         }
@@ -99,9 +103,9 @@ impl Audience for Terminal {
                     return self.document(json);
                 }
                 Style::Competition => competition::write_solution(puzzle, answer, text),
-                Style::Text | Style::Document => puzzle.write_text(answer, detail, text),
+                Style::Text | Style::MiniZinc | Style::Document => puzzle.write_text(answer, detail, text),
             }
-            if detail == Detail::Brief && text.trim_end().contains('\n') {
+            if self.style == Style::MiniZinc || (detail == Detail::Brief && text.trim_end().contains('\n')) {
                 text.extend([SEPARATOR, "\n"]);
             }
             self.document(text.as_bytes())
@@ -128,7 +132,9 @@ impl Audience for Terminal {
         let new_notes = report.notes.iter().skip(self.notes_shown.load(Relaxed));
         let mut last: Vec<_> = new_notes.map(|note| self.worded_note(note)).collect();
         last.extend(self.worded_summary(&report, &details));
-        if self.shows_stats && self.style != Style::Json && report.summary.is_some() {
+        if self.shows_stats && self.style == Style::MiniZinc {
+            last.push(result(minizinc::statistics(&report)));
+        } else if self.shows_stats && self.style != Style::Json && report.summary.is_some() {
             let plain = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             let figures = report.credit.iter().chain(&report.stats);
             let figures = figures.map(|(name, value)| format!("{name}: {}", plain(value)));
@@ -139,7 +145,12 @@ impl Audience for Terminal {
         last.extend(report.error.as_ref().filter(is_news).map(|error| self.worded_error(error)));
         self.printer.progress.clear();
         self.printer.close(self.index, last);
-        if self.style == Style::Competition { competition::exit(&report) } else { report.exit() }
+        match self.style {
+            Style::Competition => competition::exit(&report),
+            // MiniZinc takes any other code for a crash.
+            Style::MiniZinc if report.error.is_none() => Exit::Yes,
+            _ => report.exit(),
+        }
     }
 }
 

@@ -15,13 +15,17 @@
 //! A long one is a folder of that name. Any other file is named for the type that it holds.
 
 mod cnf;
+mod flatzinc;
 mod hanging;
+mod literals;
 mod mobile;
 mod necklace;
+mod opb;
 mod queens;
 mod squares;
 #[cfg(test)]
 mod testing;
+mod wcnf;
 
 pub(crate) use self::cnf::as_stored_cnf;
 pub use hanging::{Construction, Hanging};
@@ -30,6 +34,7 @@ pub use necklace::{Beads, NecklacePair, NecklaceWords};
 pub use queens::Queens;
 pub use squares::{Shape, Squares};
 
+pub(crate) use self::flatzinc::MZNLIB;
 use crate::puzzle::Entry;
 
 /// Every family, in the order that `gordian list` shows.
@@ -43,6 +48,9 @@ pub const FAMILIES: &[Entry] = &[
     Entry::of::<Beads>(),
     Entry::of::<crate::query::Fields>(),
     Entry::of::<cnf::Fields>(),
+    Entry::of::<wcnf::Fields>(),
+    Entry::of::<opb::Fields>(),
+    Entry::of::<flatzinc::Fields>(),
 ];
 
 /// The family of this name, in any case.

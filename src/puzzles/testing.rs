@@ -105,6 +105,17 @@ pub fn assert_model_has(puzzle: &dyn Puzzle, which: Solutions, expected: &[Vec<V
     every_engine().iter().for_each(|engine| assert_finds(engine, puzzle, which, &one_thread(), expected));
 }
 
+/// Asserts that every back end lists just the rows of bits that cost least. A row that is no solution has no cost.
+pub fn assert_optima(puzzle: &dyn Puzzle, bits: usize, cost: impl Fn(&[Value]) -> Option<Value>) {
+    let rows = std::iter::repeat_n(0..=1, bits).multi_cartesian_product().filter(|row| cost(row).is_some());
+    let optima = rows.min_set_by_key(|row| cost(row));
+    for engine in every_engine() {
+        let listed = list(&engine, puzzle, Solutions::All, &one_thread());
+        assert_eq!(listed.into_iter().sorted().collect_vec(), optima, "{}", engine.name());
+    }
+    optima.iter().for_each(|row| assert_eq!(puzzle.score(row), cost(row)));
+}
+
 fn text(puzzle: &dyn Puzzle, answer: &[Value]) -> String {
     let mut text = String::new();
     puzzle.write_text(answer, Detail::Brief, &mut text);

@@ -42,9 +42,13 @@ fn split(source: &Source) -> Vec<Vec<Claim>> {
     groups.into_iter().map(|group| group.into_iter().map(claim).collect()).collect()
 }
 
-/// Text copied from a terminal has the lines of standard error among the answers.
+/// Text copied from a terminal has the lines of standard error among the answers, and MiniZinc's ends with a rule.
 fn without_remarks(source: &Source) -> Source {
-    let is_remark = |line: &str| line.starts_with("note: ") || (line.starts_with("instance ") && line.contains(" of "));
+    let is_remark = |line: &str| {
+        line.starts_with("note: ")
+            || line.trim_end() == "=========="
+            || (line.starts_with("instance ") && line.contains(" of "))
+    };
     if !source.text().lines().any(is_remark) {
         return source.clone();
     }

@@ -4,14 +4,14 @@ use super::formula::{Formula, Literal};
 use crate::puzzle::{InputError, Source};
 
 /// The most variables that a formula may declare or use.
-const MAX_VARIABLES: usize = 20_000_000;
+pub(crate) const MAX_VARIABLES: usize = 20_000_000;
 
 const HEADER_HELP: &str = "write `p cnf VARIABLES CLAUSES`, as in `p cnf 3 2`";
 const STRICT_HELP: &str = "if the file is whole, add strict=false";
 
 /// What a file says besides its formula.
 #[derive(Debug, Default)]
-pub(super) struct Remarks {
+pub(crate) struct Remarks {
     /// Whatever was odd in the text.
     pub warnings: Vec<String>,
     /// The first line that gives a weight or a multiplier, and so asks for more than a plain count.

@@ -3,22 +3,22 @@
 use crate::model::Role;
 
 /// A variable's number from 1, negative when the variable is negated.
-pub(super) type Literal = i32;
+pub(crate) type Literal = i32;
 
 /// The variable of a literal, from 0.
-pub(super) fn variable_of(literal: Literal) -> usize {
+pub(crate) fn variable_of(literal: Literal) -> usize {
     literal.unsigned_abs() as usize - 1
 }
 
 /// The literal that gives a variable, counted from 0, this value.
-pub(super) fn literal_of(variable: usize, value: bool) -> Literal {
+pub(crate) fn literal_of(variable: usize, value: bool) -> Literal {
     let positive = variable as Literal + 1;
     if value { positive } else { -positive }
 }
 
 /// The clauses of a file, just as written.
 #[derive(Debug, Default)]
-pub(super) struct Formula {
+pub(crate) struct Formula {
     /// How many variables there are, used or not.
     pub variables: usize,
     /// The variables that make up an answer, from 0 and rising.

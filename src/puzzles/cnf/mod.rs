@@ -2,7 +2,6 @@
 //!
 //! An answer is 0 or 1 for each shown variable, in rising order. Without `c p show` lines all are shown.
 
-mod answer;
 mod count;
 mod dimacs;
 mod formula;
@@ -17,7 +16,9 @@ mod witness;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::puzzle::Cnf;
+pub(super) use self::dimacs::{MAX_VARIABLES, Remarks};
+pub(super) use self::formula::{Formula, Literal, literal_of, variable_of};
+pub(super) use self::puzzle::Cnf;
 use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
 
 /// A formula in conjunctive normal form.

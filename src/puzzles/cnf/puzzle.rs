@@ -3,19 +3,20 @@
 use std::sync::{LazyLock, Mutex};
 
 use super::dimacs::Remarks;
-use super::formula::{Assignment, Formula, variable_of};
+use super::formula::{Assignment, Formula, Literal, literal_of, variable_of};
 use super::glance::Completion;
+use super::tally;
 use super::witness::{complete, no_clause_is_false};
-use super::{answer, tally};
 use crate::model::{IntVar, Model};
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle};
+use crate::puzzles::literals;
 use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Task, TaskKind, Value, lock};
 
 /// Stands in an answer for a variable that the user left out.
 const MISSING: Value = -1;
 
-pub(super) struct Cnf {
-    formula: Formula,
+pub(crate) struct Cnf {
+    pub formula: Formula,
     remarks: Remarks,
     /// The last whole solution seen. Its hidden values often suit the next answer, and save a search.
     witness: Mutex<Option<Assignment>>,
@@ -26,6 +27,10 @@ pub(super) struct Cnf {
 impl Cnf {
     pub fn new(formula: Formula, remarks: Remarks) -> Self {
         Self { formula, remarks, witness: Mutex::default(), unlimited: LazyLock::new(Control::default) }
+    }
+
+    fn literals(&self, answer: &[Value]) -> impl Iterator<Item = Literal> {
+        self.formula.shown().zip(answer).map(|(variable, &value)| literal_of(variable, value == 1))
     }
 
     fn project(&self, values: &Assignment) -> Vec<Value> {
@@ -92,12 +97,12 @@ impl Puzzle for Cnf {
     }
 
     fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
-        Ok(self.project(&answer::read(&self.formula, claim)?))
+        Ok(self.project(&Assignment(literals::read(claim, self.formula.variables)?)))
     }
 
     /// Values given for hidden variables are part of the claim, so a solver's whole model needs no search.
     fn judge(&self, claim: &Claim, control: &Control) -> Result<Judgement, InputError> {
-        let mut values = answer::read(&self.formula, claim)?;
+        let mut values = Assignment(literals::read(claim, self.formula.variables)?);
         // A solver may leave out the variables that make no difference.
         if self.formula.clauses().all(|clause| values.satisfies(clause)) {
             values = values.filled_with(false);
@@ -106,21 +111,12 @@ impl Puzzle for Cnf {
     }
 
     fn write_text(&self, answer: &[Value], _: Detail, out: &mut String) {
-        answer::each_literal(&self.formula, answer, |literal| {
-            out.push_str(literal);
-            out.push(' ');
-        });
+        self.literals(answer).for_each(|literal| out.extend([itoa::Buffer::new().format(literal), " "]));
         out.push_str("0\n");
     }
 
     fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
-        out.extend_from_slice(br#"{"literals":["#);
-        answer::each_literal(&self.formula, answer, |literal| {
-            out.extend_from_slice(literal.as_bytes());
-            out.push(b',');
-        });
-        out.pop_if(|last| *last == b',');
-        out.extend_from_slice(b"]}");
+        literals::write_json(self.literals(answer), out);
         Ok(())
     }
 

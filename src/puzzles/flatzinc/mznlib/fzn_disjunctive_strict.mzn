@@ -1,0 +1,6 @@
+% Here even a task that takes no time may not stand within another.
+predicate fzn_disjunctive_strict(array[int] of var int: s, array[int] of var int: d) =
+    gordian_disjunctive(s, d) /\
+    forall(i, j in index_set(d) where i < j /\ (lb(d[i]) <= 0 \/ lb(d[j]) <= 0))(
+        s[i] + d[i] <= s[j] \/ s[j] + d[j] <= s[i]
+    );

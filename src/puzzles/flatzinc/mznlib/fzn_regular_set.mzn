@@ -1,0 +1,3 @@
+predicate fzn_regular_set(array[int] of var int: x, int: Q, set of int: S, array[int, int] of int: d, int: q0,
+                          set of int: F) =
+    gordian_automaton(x, q0, [[q, s, d[q, s]][k] | q in 1..Q, s in S where d[q, s] > 0, k in 1..3], [q | q in F]);
