@@ -8,9 +8,11 @@ mod count;
 mod crosscheck;
 mod decode;
 mod export;
+mod forced;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod generate;
+mod hint;
 mod list;
 mod merge;
 mod minizinc;
@@ -61,6 +63,8 @@ enum Command {
     Solve(solve::Args),
     Count(count::Args),
     Unique(unique::Args),
+    Forced(forced::Args),
+    Hint(hint::Args),
     Check(check::Args),
     Crosscheck(crosscheck::Args),
     Export(export::Args),
@@ -92,6 +96,8 @@ impl Command {
             Self::Solve(args) => args.run(session),
             Self::Count(args) => args.run(session),
             Self::Unique(args) => args.run(session),
+            Self::Forced(args) => args.run(session),
+            Self::Hint(args) => args.run(session),
             Self::Check(args) => args.run(session),
             Self::Crosscheck(args) => args.run(session),
             Self::Export(args) => args.run(session),

@@ -122,6 +122,12 @@ impl Audience for Terminal {
         }
     }
 
+    fn record(&self, record: Json) {
+        if self.style == Style::Json {
+            self.push(result(record));
+        }
+    }
+
     fn note(&self, note: &str) {
         self.notes_shown.fetch_add(1, Relaxed);
         self.push(self.worded_note(note));

@@ -37,3 +37,10 @@ impl<'a> Gate<'a> {
         }
     }
 }
+
+/// Checks a single answer.
+pub(super) fn admit(puzzle: &dyn Puzzle, answer: &[Value]) -> Result<(), Failure> {
+    let gate = Gate::new(puzzle);
+    _ = gate.admit(answer, None);
+    gate.close(Ok(()))
+}

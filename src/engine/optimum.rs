@@ -1,7 +1,7 @@
 //! A puzzle narrowed to its optimal solutions, which can then be listed and counted like any other's.
 
 use crate::model::{Model, Symmetries, eq};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Puzzle, Worksheet};
 use crate::search::{Failure, Value};
 
 /// The puzzle, with no objective, whose solutions are those of `puzzle` that have this score.
@@ -17,13 +17,25 @@ struct AtScore<'a> {
     score: Value,
 }
 
-impl Puzzle for AtScore<'_> {
-    fn model(&self) -> Result<Model, Failure> {
-        let mut model = self.puzzle.model()?;
+impl AtScore<'_> {
+    fn narrow(&self, model: &mut Model) {
         if let Some(objective) = model.take_objective() {
             model.require(eq(objective.sum, self.score));
         }
+    }
+}
+
+impl Puzzle for AtScore<'_> {
+    fn model(&self) -> Result<Model, Failure> {
+        let mut model = self.puzzle.model()?;
+        self.narrow(&mut model);
         Ok(model)
+    }
+
+    fn worksheet(&self, clues: Clues) -> Result<Worksheet, Failure> {
+        let mut sheet = self.puzzle.worksheet(clues)?;
+        self.narrow(&mut sheet.model);
+        Ok(sheet)
     }
 
     fn check(&self, answer: &[Value]) -> Result<(), Fault> {

@@ -1,7 +1,7 @@
 //! A yes-or-no question about a puzzle: what an export states and a proof refutes.
 
 use super::Outcome;
-use super::gate::Gate;
+use super::gate::admit;
 use crate::backend::Backend;
 use crate::model::Model;
 use crate::puzzle::Puzzle;
@@ -39,9 +39,7 @@ impl Question {
 
     /// Checks a solver's answer against the puzzle's rule and the bound.
     pub fn admit(self, puzzle: &dyn Puzzle, answer: Vec<Value>) -> Result<Outcome, Failure> {
-        let gate = Gate::new(puzzle);
-        _ = gate.admit(&answer, None);
-        gate.close(Ok(()))?;
+        admit(puzzle, &answer)?;
         let objective = puzzle.score(&answer);
         match (puzzle.sense(), objective, self.bound) {
             (Some(sense), Some(score), Some(bound)) if sense.cost(score) > sense.cost(bound) => Err(Failure::Wrong(

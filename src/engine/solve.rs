@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::Engine;
-use super::gate::Gate;
+use super::gate::{Gate, admit};
 use crate::model::Model;
 use crate::puzzle::{Ladder, Puzzle};
 use crate::search::{Control, Ending, Failure, Flow, Incumbent, Sense, Sink, Task, Value, first_answer, lock};
@@ -82,9 +82,8 @@ impl Engine {
                 )
             })
         })?;
-        let gate = Gate::new(puzzle);
-        _ = answer.as_ref().map(|answer| gate.admit(answer, None));
-        gate.close(Ok(Outcome::new(answer, ending)))
+        answer.iter().try_for_each(|answer| admit(puzzle, answer))?;
+        Ok(Outcome::new(answer, ending))
     }
 
     fn optimize(&self, puzzle: &dyn Puzzle, sense: Sense, control: &Control, sink: Sink) -> Result<Outcome, Failure> {

@@ -12,6 +12,7 @@ mod source;
 mod table;
 pub mod tokens;
 mod wording;
+mod worksheet;
 
 pub use claim::Claim;
 pub use error::{InputError, nearest};
@@ -22,5 +23,6 @@ pub use puzzle::{Detail, Fault, Judgement, Ladder, Leaders, Puzzle};
 pub use source::Source;
 pub use table::{Row, Separator, Table};
 pub(crate) use wording::counted;
+pub use worksheet::{Cell, Clue, Clues, OPEN, Spelling, Work, Worksheet};
 
 pub use crate::search::Solutions;

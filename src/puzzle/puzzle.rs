@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Claim, InputError};
+use super::{Claim, Clues, InputError, Spelling, Work, Worksheet};
 use crate::model::{Model, Symmetries};
 use crate::search::{Control, Failure, Methods, Sense, Value};
 
@@ -51,7 +51,7 @@ pub trait Puzzle: Send + Sync {
     /// Judges any row of integers straight from the rule, sharing no code with the model.
     fn check(&self, answer: &[Value]) -> Result<(), Fault>;
 
-    /// Reads what `write_text` or `write_json` wrote, or what a person would type.
+    /// Reads what `write_text` or `write_json` wrote, or what a person would type. A blank may be [`OPEN`](super::OPEN).
     fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError>;
 
     /// Appends a solution for people to read, ending with a line break.
@@ -74,6 +74,16 @@ pub trait Puzzle: Send + Sync {
     fn judge(&self, claim: &Claim, _control: &Control) -> Result<Judgement, InputError> {
         let answer = self.read_answer(claim)?;
         Ok(Judgement { verdict: Some(self.check(&answer)), answer })
+    }
+
+    /// The model with its cells and clues named, for `forced`, `hint` and unfinished answers.
+    fn worksheet(&self, _clues: Clues) -> Result<Worksheet, Failure> {
+        Ok(Worksheet::plain(self, self.model()?, &Spelling::Number))
+    }
+
+    /// Reads values for some of the worksheet's cells.
+    fn read_work(&self, claim: &Claim) -> Result<Work, InputError> {
+        self.read_answer(claim).map(Work::of)
     }
 
     /// Lines that `check` prints about an answer, valid or not, besides the verdict.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::{InputError, Source};
+use super::{InputError, OPEN, Source};
 use crate::search::Value;
 
 /// Whether a character only stands between tokens.
@@ -91,6 +91,11 @@ pub fn number(source: &Source, token: &str) -> Result<Value, InputError> {
         "" => source.error_on(token, "this cell is empty"),
         _ => source.error_on(token, format!("expected a whole number that is not huge, and found `{token:.20}`")),
     })
+}
+
+/// A token as a whole number, or as [`OPEN`] if it marks a value that is not filled in.
+pub fn number_or_open(source: &Source, token: &str) -> Result<Value, InputError> {
+    if matches!(token, "." | "?" | "_" | "-" | "·" | "null") { Ok(OPEN) } else { number(source, token) }
 }
 
 /// Whether a line has numbers side by side, or one after a colon at its end, as data has and a title has not.

@@ -1,11 +1,18 @@
 //! Judging answers by the rule alone.
 
+use super::hint::check_work;
 use super::{Error, Job, Summary, Verdict};
 use crate::puzzle::{Claim, Judgement};
 
-/// Judges each claim up to the first that is not valid.
+/// Judges each claim up to the first that is not valid. One that has blanks is valid if it can be finished.
 pub(crate) fn check(job: &Job, claims: &[Claim]) -> Result<Summary, Error> {
     let first = claims.first().ok_or_else(|| Error::usage("the input holds no answer to check"))?;
+    let unfinished = |claim| job.puzzle.read_work(claim).ok().filter(|work| work.has_blanks);
+    match (claims.iter().find_map(unfinished), claims) {
+        (None, _) => {}
+        (Some(work), [_]) => return check_work(job, &work),
+        (Some(_), _) => return Err(Error::usage("an answer that has blanks must be checked by itself")),
+    }
     let (mut judgement, mut judged) = (job.puzzle.judge(first, &job.control)?, 1);
     while judgement.verdict == Some(Ok(())) && judged < claims.len() {
         judgement = job.puzzle.judge(&claims[judged], &job.control)?;

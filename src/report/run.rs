@@ -26,6 +26,9 @@ pub(crate) trait Audience: Send + Sync {
     /// Takes a line for people, which tells nothing that the summary's fields do not.
     fn line(&self, _line: &str) {}
 
+    /// Takes a line for programs, which is neither a solution nor the summary.
+    fn record(&self, _record: serde_json::Value) {}
+
     /// Takes a note as soon as it is known. The report has them all again.
     fn note(&self, _note: &str) {}
 

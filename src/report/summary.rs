@@ -22,6 +22,10 @@ pub(crate) enum Verdict {
     Multiple,
     Valid,
     Invalid,
+    /// There is a next step to take.
+    Hint,
+    /// There is none.
+    None,
     Agree,
     Disagree,
     /// One shard is finished.
@@ -37,10 +41,15 @@ pub(crate) enum Verdict {
 impl Verdict {
     fn exit(self) -> Exit {
         match self {
-            Self::Solved | Self::Optimal | Self::Unique | Self::Valid | Self::Agree | Self::Partial | Self::Written => {
-                Exit::Yes
-            }
-            Self::Impossible | Self::Multiple | Self::Invalid => Exit::No,
+            Self::Solved
+            | Self::Optimal
+            | Self::Unique
+            | Self::Valid
+            | Self::Hint
+            | Self::Agree
+            | Self::Partial
+            | Self::Written => Exit::Yes,
+            Self::Impossible | Self::Multiple | Self::Invalid | Self::None => Exit::No,
             Self::Refused => Exit::BadInput,
             Self::Unknown => Exit::OutOfTime,
             Self::Disagree | Self::Failed => Exit::SolverWrong,

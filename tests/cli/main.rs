@@ -8,6 +8,7 @@ mod export;
 mod faults;
 mod files;
 mod hanging;
+mod hints;
 mod instances;
 mod limits;
 mod mobile;

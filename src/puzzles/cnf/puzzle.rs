@@ -7,8 +7,8 @@ use super::formula::{Assignment, Formula, Literal, literal_of, variable_of};
 use super::glance::Completion;
 use super::tally;
 use super::witness::{complete, no_clause_is_false};
-use crate::model::{IntVar, Model};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle};
+use crate::model::{IntVar, Model, Role};
+use crate::puzzle::{Claim, Clue, Clues, Detail, Fault, InputError, Judgement, Puzzle, Spelling, Work, Worksheet};
 use crate::puzzles::literals;
 use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Task, TaskKind, Value, lock};
 
@@ -98,6 +98,26 @@ impl Puzzle for Cnf {
 
     fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
         Ok(self.project(&Assignment(literals::read(claim, self.formula.variables)?)))
+    }
+
+    fn read_work(&self, claim: &Claim) -> Result<Work, InputError> {
+        let filled = self.read_answer(claim)?.into_iter().enumerate().filter(|&(_, value)| value != MISSING);
+        Ok(Work { filled: filled.collect(), has_blanks: false })
+    }
+
+    /// Each clause is a clue.
+    fn worksheet(&self, clues: Clues) -> Result<Worksheet, Failure> {
+        let mut sheet = Worksheet::plain(self, self.model()?, &Spelling::Truth);
+        if clues == Clues::Optional {
+            let whole = sheet.model.clone();
+            sheet.model.clear_clauses();
+            for (number, clause) in (1..).zip(whole.clauses()) {
+                let holds = sheet.model.var(Role::Hidden, 0..=1).is(1);
+                sheet.model.clause(clause.iter().copied().chain([!holds]));
+                sheet.clues.push(Clue { name: format!("clause {number}"), holds });
+            }
+        }
+        Ok(sheet)
     }
 
     /// Values given for hidden variables are part of the claim, so a solver's whole model needs no search.

@@ -26,7 +26,7 @@ use self::text::words::{listed, quoted};
 use self::text::{Sketch, answer, ascii};
 use self::tree::Tree;
 use crate::model::{Model, Value};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::puzzle::{Claim, Detail, Fault, InputError, OPEN, Puzzle, Work};
 use crate::search::{Algorithm, Control, Failure, Methods};
 
 /// `check` lists no more faults than this.
@@ -59,7 +59,14 @@ impl Puzzle for MobilePuzzle {
     }
 
     fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
-        answer::read(&self.mobile, claim)
+        answer::read(&self.mobile, claim, None)
+    }
+
+    fn read_work(&self, claim: &Claim) -> Result<Work, InputError> {
+        let with_unnamed = |_| {
+            answer::read(&self.mobile, claim, Some(OPEN)).map(|cells| Work { has_blanks: false, ..Work::of(cells) })
+        };
+        self.read_answer(claim).map(Work::of).or_else(with_unnamed)
     }
 
     fn write_text(&self, answer: &[Value], detail: Detail, out: &mut String) {

@@ -18,7 +18,7 @@ use board::Board;
 pub use fields::Queens;
 
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle, drawing};
+use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Puzzle, Spelling, Worksheet, drawing};
 use crate::search::{Algorithm, Control, Failure, Methods, Value};
 
 impl Puzzle for Board {
@@ -52,6 +52,14 @@ impl Puzzle for Board {
 
     fn position_name(&self, position: usize) -> String {
         format!("row {}", position + 1)
+    }
+
+    fn worksheet(&self, clues: Clues) -> Result<Worksheet, Failure> {
+        let (fixed, optional) = self.placed.split_at(if clues == Clues::Fixed { self.placed.len() } else { 0 });
+        let model = model::model(&Self { placed: fixed.to_vec(), ..self.clone() })?;
+        let mut sheet = Worksheet::plain(self, model, &Spelling::Number);
+        optional.iter().for_each(|queen| sheet.give(queen.row, queen.value()));
+        Ok(sheet)
     }
 
     fn knows_symmetries(&self) -> bool {

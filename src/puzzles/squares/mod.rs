@@ -21,7 +21,7 @@ pub use grid::Shape;
 
 use self::grid::Grid;
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Puzzle};
+use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Puzzle, Spelling, Worksheet};
 use crate::search::{Algorithm, Failure, Methods, Sense, Value};
 
 /// A least number of shapes can seldom be proved, so the search for it needs an end.
@@ -63,6 +63,19 @@ impl Puzzle for SquaresPuzzle {
 
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
         (answer.len() == self.grid.cells()).then(|| picture::draw(&self.grid, answer))
+    }
+
+    fn worksheet(&self, clues: Clues) -> Result<Worksheet, Failure> {
+        let symbols = (0..self.grid.colors as Value).map(|color| text::symbol(color).to_string()).collect();
+        let model = match clues {
+            Clues::Fixed => self.model()?,
+            Clues::Optional => Self { grid: self.grid.blank(), ..*self }.model()?,
+        };
+        let mut sheet = Worksheet { is_spelled: true, ..Worksheet::plain(self, model, &Spelling::Words(symbols)) };
+        if clues == Clues::Optional {
+            self.grid.givens().for_each(|(cell, color)| sheet.give(cell, color.into()));
+        }
+        Ok(sheet)
     }
 
     fn position_name(&self, position: usize) -> String {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::grid::{Color, Grid, SYMBOLS};
 use crate::puzzle::tokens::characters;
-use crate::puzzle::{Claim, Detail, InputError, Row, Source, Table};
+use crate::puzzle::{Claim, Detail, InputError, OPEN, Row, Source, Table};
 use crate::search::Value;
 
 /// The most rows, and the most columns.
@@ -153,9 +153,19 @@ pub(super) fn answer_source(claim: &Claim) -> Result<Source, InputError> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Solution {
-        grid: Vec<String>,
+        grid: Vec<Written>,
     }
-    let rows = |solution: Solution| Source::new("grid", solution.grid.join("\n"));
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a row is text, or a list of symbols with null for an open cell")]
+    enum Written {
+        Text(String),
+        Cells(Vec<Option<char>>),
+    }
+    let text = |row| match row {
+        Written::Text(text) => text,
+        Written::Cells(cells) => cells.into_iter().map(|cell| cell.unwrap_or('.')).collect(),
+    };
+    let rows = |solution: Solution| Source::new("grid", solution.grid.into_iter().map(text).join("\n"));
     Ok(claim.json()?.map_or_else(|| claim.source().clone(), rows))
 }
 
@@ -167,9 +177,7 @@ pub(super) fn read_answer(grid: &Grid, claim: &Claim) -> Result<Vec<Value>, Inpu
         let message = format!("this grid is {}×{}, and the puzzle's is {}×{}", size.0, size.1, grid.rows, grid.cols);
         return Err(source.error_on(rows[0].0, message));
     }
-    let colors = rows.iter().flat_map(|(text, row)| row.iter().map(move |mark| (text, mark)));
-    let open = |text| source.error_on(text, "this row has an open cell").help("an answer has a symbol in every cell");
-    colors.map(|(text, mark)| mark.map(Value::from).ok_or_else(|| open(text))).collect()
+    Ok(rows.iter().flat_map(|(_, row)| row).map(|mark| mark.map_or(OPEN, Value::from)).collect())
 }
 
 /// Writes a row a line with spaces between the cells, or in brief `XO/OO`.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::words::{is_plain, listed, quoted};
 use crate::model::Value;
 use crate::puzzle::tokens::{self, Tokens, below_titles, is_sign, unquoted};
-use crate::puzzle::{Claim, InputError, Places, Source};
+use crate::puzzle::{Claim, InputError, OPEN, Places, Source};
 use crate::puzzles::mobile::tree::{Bar, Part, Tree, Weight};
 use crate::puzzles::mobile::{item, text};
 
@@ -21,22 +21,24 @@ const FORMS: &str = "write NAME=VALUE for each unknown, or just the values in th
 #[derive(Deserialize)]
 #[serde(untagged, expecting = r#"an answer in JSON gives whole numbers by name, as in {"weights": {"A": 3}}"#)]
 enum JsonAnswer {
-    Wrapped { weights: BTreeMap<String, Value> },
-    Bare(BTreeMap<String, Value>),
+    Wrapped { weights: BTreeMap<String, Option<Value>> },
+    Bare(BTreeMap<String, Option<Value>>),
 }
 
-pub fn read(mobile: &Tree, claim: &Claim) -> Result<Vec<Value>, InputError> {
+/// An unknown that is not named has the value `unnamed`, or is an error.
+pub fn read(mobile: &Tree, claim: &Claim, unnamed: Option<Value>) -> Result<Vec<Value>, InputError> {
     let source = claim.source();
     let text = source.text();
     if let Some(JsonAnswer::Wrapped { weights } | JsonAnswer::Bare(weights)) = claim.json()? {
-        return by_name(mobile, source, weights.into_iter().map(|(name, value)| (name, value, text.trim())));
+        let pairs = weights.into_iter().map(|(name, value)| (name, value.unwrap_or(OPEN), text.trim()));
+        return by_name(mobile, source, pairs, unnamed);
     }
     // A drawing or a title may stand beside the named values.
     let lines = text.lines().filter(|line| Tokens::new(line).any(is_sign) && line.contains(is_plain));
     let named: Vec<_> = lines.filter(|line| !line.trim_end().ends_with(':')).collect();
     if !named.is_empty() {
         let pairs: Vec<_> = named.into_iter().map(|line| pairs(source, line)).collect::<Result<_, _>>()?;
-        let answer = by_name(mobile, source, pairs.into_iter().flatten())?;
+        let answer = by_name(mobile, source, pairs.into_iter().flatten(), unnamed)?;
         if text::has_drawing(text) && drawn_values(mobile, source).is_ok_and(|drawn| drawn != answer) {
             let error = source.error_on(text.trim(), "the named values are not those of the drawing");
             return Err(error.help("keep one of the two"));
@@ -77,7 +79,7 @@ fn is_alike(one: &Bar, other: &Bar) -> bool {
 }
 
 fn number(source: &Source, token: &str) -> Result<Value, InputError> {
-    tokens::number(source, token).map_err(|error| error.help(FORMS))
+    tokens::number_or_open(source, token).map_err(|error| error.help(FORMS))
 }
 
 /// Each name on a line, its value, and where the name is written.
@@ -94,6 +96,7 @@ fn by_name<'a>(
     mobile: &Tree,
     source: &Source,
     pairs: impl Iterator<Item = (String, Value, &'a str)>,
+    unnamed: Option<Value>,
 ) -> Result<Vec<Value>, InputError> {
     // A name in another case is taken if only one unknown fits it.
     let exact: FxHashMap<_, _> = mobile.names.iter().zip(0..).collect();
@@ -113,6 +116,7 @@ fn by_name<'a>(
             return Err(source.error_on(place, format!("{} is given twice", quoted(&name))).help("give one answer"));
         }
     }
+    let answer: Vec<_> = answer.into_iter().map(|value| value.or(unnamed)).collect();
     let missing = mobile.names.iter().zip(&answer).filter(|(_, value)| value.is_none()).map(|(name, _)| quoted(name));
     match listed(missing) {
         missing if missing.is_empty() => Ok(answer.into_iter().flatten().collect()),
@@ -142,7 +146,9 @@ fn left_to_right(mobile: &Tree, source: &Source, values: &[Value]) -> Result<Vec
     let mut answer = vec![None; mobile.names.len()];
     for (&weight, &value) in mobile.weights.iter().zip(values) {
         let message = match weight {
-            Weight::Given(given) if given != value => format!("the given weight {given} has been changed to {value}"),
+            Weight::Given(given) if given != value && value != OPEN => {
+                format!("the given weight {given} has been changed to {value}")
+            }
             Weight::Unknown(position) if *answer[position].get_or_insert(value) != value => {
                 format!("{} hangs in several places, and must be the same in each", mobile.label(weight))
             }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Cell};
-use crate::puzzle::tokens::{Tokens, below_titles, characters, number};
-use crate::puzzle::{Claim, Detail, InputError, Instance, Source, Table};
+use crate::puzzle::tokens::{Tokens, below_titles, characters, number_or_open};
+use crate::puzzle::{Claim, Detail, InputError, Instance, OPEN, Source, Table};
 use crate::search::Value;
 
 /// The longest side of a board that is drawn in a terminal.
@@ -149,15 +149,15 @@ pub(super) fn read_instance(source: &Source) -> Result<Instance, InputError> {
     Ok(instance)
 }
 
-/// Reads JSON, a list of columns, a drawing, or a drawing with its list.
+/// Reads JSON, a list of columns, a drawing, or a drawing with its list. A row may be left open.
 pub(super) fn read_answer(claim: &Claim) -> Result<Vec<Value>, InputError> {
     let source = claim.source();
-    let answer = match claim.json::<Solution<Vec<Value>>>()? {
-        Some(solution) => solution.queens,
+    let answer = match claim.json::<Solution<Vec<Option<Value>>>>()? {
+        Some(solution) => solution.queens.into_iter().map(|col| col.unwrap_or(OPEN)).collect(),
         None if has_drawing(source) => drawn_columns(source)?,
         None if let Some(columns) = paired_columns(source) => columns?,
         None if let Some(columns) = unspaced_columns(source.text().trim()) => columns,
-        None => listed_columns(source, [below_titles(source.text())])?,
+        None => listed_columns(source, [below_titles(source.text().trim_start().trim_start_matches("queens ="))])?,
     };
     let error = |message| source.error_on(source.text().trim(), message);
     if answer.is_empty() {
@@ -170,7 +170,7 @@ pub(super) fn read_answer(claim: &Claim) -> Result<Vec<Value>, InputError> {
 }
 
 fn listed_columns<'a>(source: &Source, lines: impl IntoIterator<Item = &'a str>) -> Result<Vec<Value>, InputError> {
-    let columns = lines.into_iter().flat_map(Tokens::new).map(|token| number(source, token));
+    let columns = lines.into_iter().flat_map(Tokens::new).map(|token| number_or_open(source, token));
     columns.try_collect().map_err(|error: InputError| error.help(LIST_HELP))
 }
 
@@ -198,6 +198,7 @@ fn drawn_columns(source: &Source) -> Result<Vec<Value>, InputError> {
     let (rows, after) = drawing(source)?;
     let column = |row: &Row| match row.marks.iter().positions(|&mark| mark == Mark::Queen).exactly_one() {
         Ok(col) => Ok(col as Value + 1),
+        Err(_) if !row.marks.contains(&Mark::Queen) => Ok(OPEN),
         Err(queens) => {
             let error = source.error_on(row.line, format!("this row has {} queens", queens.count()));
             Err(error.help("an answer has one Q in each row"))
