@@ -22,7 +22,7 @@ mod domains;
 mod expr;
 mod graph;
 mod halt;
-mod interval;
+pub(crate) mod interval;
 mod invalid;
 mod leader;
 mod literal;

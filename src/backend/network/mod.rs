@@ -11,6 +11,7 @@ use self::presolve::{Presolved, presolve};
 pub use self::queue::Queue;
 use self::queue::{Listeners, Rank};
 use crate::model::constraints::all_different::propagate::DistinctSums;
+use crate::model::constraints::circuit::propagate::post_tour_bounds;
 use crate::model::constraints::dispatch;
 use crate::model::propagation::{Lists, Narrowed, Poster, Propagate, Propagator, Store};
 use crate::model::{Expr, IntVar, Lit, Model, Objective, Value, le};
@@ -54,6 +55,12 @@ impl Cost {
         Ok(Self { terms, constant, ceiling: (1, var) })
     }
 
+    /// The terms less their ceiling, which is at most 0.
+    fn excess(&self) -> Expr {
+        let terms: Expr = self.terms.iter().map(|&(factor, var)| factor * var).sum();
+        (terms - self.ceiling.0 * self.ceiling.1).simplified()
+    }
+
     /// The literal that allows no cost above `most`.
     pub fn at_most(&self, most: Value) -> Lit {
         let ((factor, var), most) = (self.ceiling, most.saturating_sub(self.constant));
@@ -95,6 +102,8 @@ impl<P: Boxed + ?Sized> Network<P> {
             builder.next_group().add(propagator);
         }
         let cost = objective.map(|objective| Cost::post(objective, model, builder.next_group())).transpose()?;
+        let ceiling = cost.as_ref().map(Cost::excess);
+        post_tour_bounds(constraints.iter().map(|constraint| &**constraint), ceiling, builder.next_group());
         Ok(builder.finish(cost, distinct_sums.is_empty()))
     }
 

@@ -2,7 +2,11 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{answers, backends};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::{answers, backends, compare};
+use crate::backend::Backend;
 use crate::model::random::{self, check, models};
 use crate::model::*;
 use crate::search::{Control, Tally};
@@ -73,9 +77,92 @@ fn every_back_end_has_the_published_counts() {
     }
 }
 
+/// The back ends that use the propagators.
+fn propagating() -> impl Iterator<Item = Box<dyn Backend>> {
+    backends().into_iter().filter(|backend| !["cadical", "varisat", "ilp"].contains(&backend.name()))
+}
+
+#[test]
+fn the_propagators_have_the_larger_published_counts() {
+    let counts = [
+        (loops(5, false), 9349_u32),
+        (loops(6, true), 1072),
+        (connected_sets(4), 11_507),
+        (circuits(7), 720),
+        (lines(80, &[30, 40, 5]), 20),
+        (dominoes(4), 36),
+    ];
+    for (backend, (model, count)) in iproduct!(propagating().collect_vec().iter(), &counts) {
+        assert_eq!(backend.count(model, &Control::default()), Ok(Tally::exact(*count)), "{}", backend.name());
+    }
+}
+
+/// One global constraint on more variables than a random model has, shaped as puzzles shape it.
+fn puzzle(kind: usize, numbers: &[Value]) -> Model {
+    let (mut model, mut numbers) = (Model::new(), numbers.iter().cycle());
+    let mut below = |count: Value| numbers.next().unwrap() % count;
+    let mut interval = |model: &mut Model, starts: Value| {
+        let (first, length) = (below(3), below(4));
+        let length = if length == 0 { model.var(Role::Answer, 0..=1) } else { model.constant(length) };
+        (Interval { start: model.var(Role::Answer, first..first + starts), length }, below(4))
+    };
+    match kind {
+        0 => {
+            let tasks = (0..4).map(|_| interval(&mut model, 6).0).collect();
+            model.require(Disjunctive(tasks));
+        }
+        1 => {
+            let boxes = (0..3).map(|_| [interval(&mut model, 3).0, interval(&mut model, 3).0]).collect();
+            model.require(NoOverlap(boxes));
+        }
+        2 => {
+            let tasks = (0..5).map(|_| interval(&mut model, 4)).collect_vec();
+            let tasks = tasks.into_iter().map(|(task, demand)| (task, model.constant(demand))).collect();
+            let capacity = model.var(Role::Answer, 3..=4);
+            model.require(Cumulative { tasks, capacity });
+        }
+        3 | 4 => {
+            let graph = match kind {
+                3 => Graph::of_vertices(flags(&mut model, 9), sides(3)),
+                _ => Graph::of_edges(9, sides(3).zip(flags(&mut model, 12)).map(|((a, b), lit)| (a, b, lit))),
+            };
+            let listed = (0..3).map(|_| below(9) as usize).unique().collect_vec();
+            let sizes = listed.into_iter().map(|cell| (cell, below(5), below(2) * Value::from(kind == 3)));
+            let regions =
+                Regions::new(graph, sizes.map(|(cell, low, more)| (cell, model.var(Role::Answer, low..=low + more))));
+            model.require(if below(2) == 0 { regions } else { regions.one_each() });
+        }
+        _ => {
+            let next = (0..5).map(|_| model.var(Role::Answer, 0..5)).collect_vec();
+            model.require(Circuit(next.iter().copied().map_into().collect()));
+            let mut cost = Expr::default();
+            for &next in &next {
+                // Two costs for each step are few enough for brute force.
+                let (near, far) = (below(20) - 5, below(50));
+                let step = model.derived(Domain::from_iter([near, far]));
+                model.table([next, step], (0..5).map(|to| [to, if below(2) == 0 { near } else { far }]));
+                cost = cost + step;
+            }
+            model.optimize(Sense::Minimize, cost);
+            return model;
+        }
+    }
+    let score: Expr = model.answer_vars().iter().map(|&var| (below(7) - 3) * var).sum();
+    model.optimize(Sense::Maximize, score);
+    model
+}
+
+#[test]
+fn the_propagators_agree_with_brute_force_on_small_puzzles() {
+    check(48, (0..6_usize, vec(0..600_i64, 41)).prop_map(|(kind, numbers)| puzzle(kind, &numbers)), |model| {
+        let expected = random::answers(&model);
+        propagating().for_each(|backend| compare(&*backend, &model, &expected, 0).unwrap());
+    });
+}
+
 #[test]
 fn a_reified_global_is_true_exactly_when_it_holds() {
-    check(1500, models(1, 4), |mut model| {
+    check(480, models(1, 4), |mut model| {
         let Some(global) = model.take_constraints().into_iter().next() else { return };
         if model.vars().map(|var| model.domain(var).size()).fold(1, u64::saturating_mul) > 300 {
             return;

@@ -15,7 +15,6 @@ pub(crate) mod product;
 pub(crate) mod regions;
 pub(crate) mod single_loop;
 pub(crate) mod table;
-mod when_fixed;
 
 use super::{IntVar, Unit, Value};
 

@@ -9,6 +9,7 @@ mod lists;
 mod past;
 mod propagator;
 mod reason;
+mod scratch;
 mod store;
 
 pub use engine::{Engine, Plain};
@@ -16,4 +17,5 @@ pub use lists::Lists;
 pub use past::Past;
 pub use propagator::{Poster, Propagate, Propagator, Status, on_decided, on_true, refute};
 pub use reason::{Lazy, Reason, Recorded, because};
+pub use scratch::{refill, with_scratch};
 pub use store::{ANY, Conflict, Events, FIXED, MAX, MIN, Narrowed, Store};

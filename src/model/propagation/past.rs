@@ -32,6 +32,12 @@ pub trait Past {
         }
     }
 
+    /// Whether the literal held for every value left, for none, or (`None`) for some.
+    #[inline]
+    fn truth(&self, lit: Lit) -> Option<bool> {
+        if self.holds(lit) { Some(true) } else { self.holds(!lit).then_some(false) }
+    }
+
     /// The domain of a variable that has a [`Store::word_base`].
     fn word(&self, var: IntVar) -> u64 {
         let base = self.root().word_base(var).expect("the domain is one word");

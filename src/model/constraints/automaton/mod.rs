@@ -1,6 +1,7 @@
 //! A word that a finite automaton accepts.
 
 mod decompose;
+mod propagate;
 
 use itertools::Itertools;
 

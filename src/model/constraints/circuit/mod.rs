@@ -1,6 +1,7 @@
 //! Successors that make one tour.
 
 mod decompose;
+pub(crate) mod propagate;
 
 use crate::model::{Domain, Domains, IntVar, Invalid, Lit, Model, Shifted, Sums, Unit, Value, Wide};
 

@@ -1,6 +1,7 @@
 //! The vertices that are there form one piece.
 
 mod decompose;
+pub(crate) mod propagate;
 
 use itertools::Itertools;
 

@@ -1,6 +1,7 @@
 //! Tasks that share a resource.
 
 mod decompose;
+pub(crate) mod propagate;
 
 use itertools::Itertools;
 

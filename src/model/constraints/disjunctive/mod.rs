@@ -1,6 +1,7 @@
 //! Tasks on one machine.
 
 mod decompose;
+mod propagate;
 
 use crate::model::interval::{self, Boxes};
 use crate::model::{Domain, Domains, IntVar, Interval, Invalid, Model, Sums, Unit, Value};

@@ -1,6 +1,7 @@
 //! The sizes of the connected pieces of a graph.
 
 mod decompose;
+mod propagate;
 
 use itertools::Itertools;
 

@@ -1,6 +1,7 @@
 //! The edges that are there form one closed loop.
 
 mod decompose;
+mod propagate;
 
 use itertools::Itertools;
 

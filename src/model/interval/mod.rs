@@ -1,9 +1,13 @@
 //! A stretch of time or space, and what the constraints that keep such stretches apart share.
 
+mod pairs;
+mod task;
+
 use std::ops::Range;
 
 use itertools::Itertools;
 
+pub(crate) use self::task::Task;
 use super::decompose::{Primitives, Use, literals};
 use super::{Domains, Expr, Halt, IntVar, Invalid, Lit, Model, Value, Wide, le, lt};
 
