@@ -20,6 +20,12 @@ pub struct Counted {
     pub objective: Option<Value>,
 }
 
+impl Counted {
+    fn stopped() -> Self {
+        Self { tally: Tally { ending: Ending::Stopped, ..Tally::exact(0u8) }, objective: None }
+    }
+}
+
 impl Engine {
     /// Gives the sink each solution once, in constant memory where the back end allows.
     pub fn enumerate(
@@ -29,6 +35,12 @@ impl Engine {
         control: &Control,
         sink: Sink,
     ) -> Result<Counted, Failure> {
+        if which == Solutions::UpToSymmetry && !puzzle.prove_symmetries(control)? {
+            return Ok(Counted::stopped());
+        }
+        if let Some(order) = puzzle.order() {
+            return self.list_in_order(puzzle, order, which, control, sink);
+        }
         self.among_optima(puzzle, control, |puzzle| self.list(puzzle, which, control, sink))
     }
 
@@ -42,7 +54,7 @@ impl Engine {
         control: &Control,
         sink: Sink,
     ) -> Result<Counted, Failure> {
-        if !self.is_auto() || which == Solutions::UpToSymmetry {
+        if !self.is_auto() || which == Solutions::UpToSymmetry || puzzle.order().is_some() {
             return self.enumerate(puzzle, which, control, sink);
         }
         self.among_optima(puzzle, control, |puzzle| {
@@ -74,6 +86,9 @@ impl Engine {
     /// Counts the solutions.
     pub fn count(&self, puzzle: &dyn Puzzle, which: Solutions, control: &Control) -> Result<Counted, Failure> {
         puzzle.countable()?;
+        if which == Solutions::UpToSymmetry && !puzzle.prove_symmetries(control)? {
+            return Ok(Counted::stopped());
+        }
         self.among_optima(puzzle, control, |puzzle| {
             Census::take(|census| {
                 self.by_methods(puzzle, Task::Count(which, census), control, |rivals| {
@@ -93,7 +108,13 @@ impl Engine {
         })
     }
 
-    fn list(&self, puzzle: &dyn Puzzle, which: Solutions, control: &Control, sink: Sink) -> Result<Tally, Failure> {
+    pub(super) fn list(
+        &self,
+        puzzle: &dyn Puzzle,
+        which: Solutions,
+        control: &Control,
+        sink: Sink,
+    ) -> Result<Tally, Failure> {
         let gate = Gate::new(puzzle);
         let tally = count_by_listing(|count| {
             let deliver = |answer: &[Value]| {
@@ -149,7 +170,7 @@ impl Engine {
                 Counted { tally: search(&*at_score(puzzle, score))?, objective: Some(score) }
             }
             (Status::Impossible, _) => Counted { tally: Tally::exact(0u8), objective: None },
-            _ => Counted { tally: Tally { ending: Ending::Stopped, ..Tally::exact(0u8) }, objective: None },
+            _ => Counted::stopped(),
         })
     }
 }

@@ -10,6 +10,7 @@ mod hint;
 mod listing;
 mod optimum;
 mod oracle;
+mod order;
 mod question;
 mod reason;
 mod route;

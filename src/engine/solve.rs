@@ -66,7 +66,10 @@ impl Engine {
     pub fn improve(&self, puzzle: &dyn Puzzle, control: &Control, sink: Sink) -> Result<Outcome, Failure> {
         match puzzle.sense() {
             Some(sense) => self.optimize(puzzle, sense, control, sink),
-            None => self.satisfy(puzzle, control).inspect(|outcome| _ = outcome.answer.as_deref().map(sink)),
+            None => puzzle
+                .order()
+                .map_or_else(|| self.satisfy(puzzle, control), |order| self.first(puzzle, order, control))
+                .inspect(|outcome| _ = outcome.answer.as_deref().map(sink)),
         }
     }
 

@@ -66,7 +66,7 @@ impl Builder {
         self.variable(&0.into()).is(Value::from(!holds))
     }
 
-    /// A comparison at its normalize, which is a literal if its sum already has a variable.
+    /// A comparison in its normal form, which is a literal if its sum already has a variable.
     pub fn normalize(&self, comparison: &Linear) -> Normalized {
         let simple = normalize(&self.model, &Linear { sum: self.settled(&comparison.sum), ..comparison.clone() });
         let Normalized::Sum(sum, test, value) = &simple else { return simple };

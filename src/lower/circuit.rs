@@ -6,8 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::comparison::{Normalized, as_flag, decided, linear, normalize, role_over, span};
+use super::facts::Facts;
 use super::gate::{Gate, Op};
-use crate::model::{Domain, Expr, IntVar, Linear, Lit, Model, Role, Test, Value, eq};
+use super::global::{Global, Rows};
+use crate::model::{Constraint, Domain, Expr, IntVar, Linear, Lit, Model, Negate, Role, Test, Value, eq};
 
 /// What a gate costs in memory, on the scale where a term of a sum costs 1.
 const GATE_STEPS: u64 = 16;
@@ -17,6 +19,7 @@ const OPERAND_STEPS: u64 = 4;
 ///
 /// Wires are the variables of a model that has no constraints, so numbers are its sums and truths are its literals.
 /// A gate reads only wires that were made before its own.
+#[derive(Clone)]
 pub struct Circuit {
     wires: Model,
     /// The gate of each wire that is no unknown.
@@ -24,7 +27,9 @@ pub struct Circuit {
     made: FxHashMap<Arc<Gate>, IntVar>,
     /// The result of each `min` and `max` as it was written.
     extremes: FxHashMap<Gate, Expr>,
+    globals: Vec<Arc<dyn Global>>,
     always: Lit,
+    ignores_order: bool,
     steps: u64,
 }
 
@@ -40,7 +45,16 @@ impl Circuit {
         let mut wires = Model::new();
         let always = wires.derived(1..=1).is(1);
         let gates = vec![Some(Arc::new(Gate::all(Vec::new())))];
-        Self { wires, gates, made: FxHashMap::default(), extremes: FxHashMap::default(), always, steps: 0 }
+        Self {
+            wires,
+            gates,
+            made: FxHashMap::default(),
+            extremes: FxHashMap::default(),
+            globals: Vec::new(),
+            always,
+            ignores_order: false,
+            steps: 0,
+        }
     }
 
     /// The wires, with their names and domains.
@@ -50,6 +64,21 @@ impl Circuit {
 
     pub(super) fn gate(&self, wire: IntVar) -> Option<&Gate> {
         self.gates[wire.index()].as_deref()
+    }
+
+    /// From now on, gates that differ only in the order of their operands are one. A search may follow that order,
+    /// so this is for comparing conditions.
+    pub(crate) fn ignore_order(&mut self) {
+        self.ignores_order = true;
+    }
+
+    /// The literals, with the parts of each conjunction in its place.
+    pub(crate) fn conjuncts(&self, lits: Vec<Lit>) -> Vec<Lit> {
+        Facts::new(self, lits).parts
+    }
+
+    pub(crate) fn has_globals(&self) -> bool {
+        !self.globals.is_empty()
     }
 
     /// The work of making the gates so far.
@@ -111,8 +140,35 @@ impl Circuit {
 
     /// Whether no two of the numbers are equal.
     pub fn distinct(&mut self, numbers: impl IntoIterator<Item = Expr>) -> Lit {
-        let flag = self.apply(Gate::new(Op::Distinct, numbers));
+        let gate = Gate::new(Op::Distinct, numbers);
+        let flag = self.apply(if self.ignores_order { gate.canonical() } else { gate });
         self.compare(&eq(flag, 1))
+    }
+
+    /// Whether one or more numbers are a row of a table, which is given row after row.
+    pub fn table(&mut self, columns: impl IntoIterator<Item = Expr>, rows: Vec<Value>) -> Lit {
+        self.steps += rows.len() as u64;
+        self.wire_of(Arc::new(Rows(rows)), columns, Vec::new())
+    }
+
+    /// Whether a global constraint holds. `make` is given a variable for each sum, and the literals, in the model.
+    #[expect(private_bounds, reason = "only this crate's constraints can be negated")]
+    pub fn global<C: Negate + Into<Constraint>>(
+        &mut self,
+        sums: impl IntoIterator<Item = Expr>,
+        lits: Vec<Lit>,
+        make: impl Fn(&[IntVar], &[Lit]) -> C + Send + Sync + 'static,
+    ) -> Lit {
+        self.wire_of(Arc::new(make), sums, lits)
+    }
+
+    fn wire_of(&mut self, global: Arc<dyn Global>, sums: impl IntoIterator<Item = Expr>, lits: Vec<Lit>) -> Lit {
+        self.globals.push(global);
+        self.wire(Gate { lits, ..Gate::new(Op::Global(self.globals.len() as u32 - 1), sums) }).is(1)
+    }
+
+    pub(super) fn global_of(&self, wire: IntVar) -> Option<&dyn Global> {
+        if let Op::Global(number) = self.gate(wire)?.op { Some(&*self.globals[number as usize]) } else { None }
     }
 
     fn apply(&mut self, gate: Gate) -> Expr {
@@ -121,6 +177,9 @@ impl Circuit {
 
     /// The result of a `min` or `max`. It builds on one that has the same operands but for the first or the last.
     fn extreme(&mut self, gate: Gate) -> Expr {
+        if self.ignores_order {
+            return self.apply(gate.canonical());
+        }
         if let Some(result) = self.extremes.get(&gate) {
             return result.clone();
         }
@@ -154,6 +213,7 @@ impl Circuit {
         let lit = self.compare_as_is(comparison);
         let Some(gate) = self.gates[lit.var.index()].clone() else { return lit };
         let sides = match (gate.op, lit.test) {
+            (Op::Sum, Test::Is) if let Some(all) = self.all_counted(&gate.sums[0], lit.value) => return all,
             (Op::Abs, _) => vec![gate.sums[0].clone(), -gate.sums[0].clone()],
             (Op::Min | Op::Max, Test::AtMost | Test::Above) => gate.sums.clone(),
             _ => return lit,
@@ -164,6 +224,14 @@ impl Circuit {
             Test::AtMost | Test::Above => (lit.test == Test::Above) == (gate.op == Op::Min),
         };
         if of_every_side { self.all(parts) } else { self.any(parts) }
+    }
+
+    /// If a sum of conjunctions has this value only when all of them hold, whether they do.
+    fn all_counted(&mut self, sum: &Expr, value: Value) -> Option<Lit> {
+        let is_conjunction = |wire| self.gate(wire).is_some_and(|gate| gate.op == Op::All);
+        let is_count = sum.terms().iter().all(|&(factor, wire)| factor == 1 && is_conjunction(wire));
+        (is_count && value == sum.terms().len() as Value)
+            .then(|| self.all(sum.terms().iter().map(|&(_, wire)| wire.is(1)).collect()))
     }
 
     fn compare_as_is(&mut self, comparison: &Linear) -> Lit {

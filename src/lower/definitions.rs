@@ -22,7 +22,7 @@ impl Builder {
             return sum;
         }
         let suits_a_table = match gate.op {
-            Op::All | Op::Distinct | Op::If => false,
+            Op::All | Op::Distinct | Op::If | Op::Global(_) => false,
             Op::Min | Op::Max => gate.inputs().all_equal(),
             Op::Element => gate.sums[1..].iter().all(|option| option.terms().is_empty()),
             Op::Sum | Op::Product | Op::Quotient | Op::Remainder | Op::Abs => true,

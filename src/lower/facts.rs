@@ -1,6 +1,6 @@
 //! What must hold outright. It can be stated directly, with no variable for its truth.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::circuit::Circuit;
 use super::comparison::is_flag;
@@ -24,12 +24,23 @@ pub enum Statement {
     AtMostOne(Vec<Lit>),
     /// The operands of this literal's gate differ.
     Distinct(Lit),
+    /// The global constraint of this literal's gate holds.
+    Global(Lit),
 }
 
 impl Facts {
     pub fn new(circuit: &Circuit, conditions: Vec<Lit>) -> Self {
         let mut all = FxHashSet::default();
         Self { parts: conjuncts(circuit, conditions, &mut all), all }
+    }
+
+    /// For some wires, an earlier wire that must have the same value.
+    pub fn equalities(&self, circuit: &Circuit) -> FxHashMap<IntVar, IntVar> {
+        let equality = |fact: &Lit| match *circuit.gate(fact.var).filter(|gate| gate.op == Op::Sum)?.sums[0].terms() {
+            [(1, earlier), (-1, later)] if *fact == fact.var.is(0) => Some((later, earlier)),
+            _ => None,
+        };
+        self.parts.iter().filter_map(equality).collect()
     }
 
     /// Whether a literal holds, if it or its negation is a fact.
@@ -49,6 +60,7 @@ impl Statement {
                 Some(vec![Self::Clause(denied.into_iter().map(|lit| !lit).collect())])
             }
             Op::Distinct if fact.admits(1) => Some(vec![Self::Distinct(fact)]),
+            Op::Global(_) if fact.admits(1) => Some(vec![Self::Global(fact)]),
             Op::Sum => Self::of_count(circuit, &gate.sums[0], fact),
             _ => None,
         });

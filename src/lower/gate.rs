@@ -25,6 +25,8 @@ pub enum Op {
     Max,
     /// The first sum chooses among the rest, from 0. It is never out of range in a solution.
     Element,
+    /// 1 if the circuit's global constraint of this number holds, and otherwise 0.
+    Global(u32),
 }
 
 /// An operation on simplified sums and literals.
@@ -42,6 +44,22 @@ impl Gate {
 
     pub fn all(lits: Vec<Lit>) -> Self {
         Self { op: Op::All, sums: Vec::new(), lits }
+    }
+
+    /// The same gate with its operands sorted. All-different is also blind to a common shift and to a change of sign.
+    pub fn canonical(self) -> Self {
+        let sorted = |sign: Value| {
+            let sums = self.sums.iter().map(|sum| sum.clone() * sign);
+            let mut sums = sums
+                .sorted_by_key(|sum| (vars_of(sum).collect_vec(), sum.terms().to_vec(), sum.constant()))
+                .collect_vec();
+            let shift = sums.first().filter(|_| self.op == Op::Distinct).map_or(0, Expr::constant);
+            sums.iter_mut().for_each(|sum| *sum = sum.clone() - shift);
+            sums
+        };
+        let sums = sorted(1);
+        let starts_negative = sums.iter().flat_map(Expr::terms).next().is_some_and(|&(factor, _)| factor < 0);
+        Self::new(self.op, if self.op == Op::Distinct && starts_negative { sorted(-1) } else { sums })
     }
 
     /// The variables that it reads, with any repeats.
@@ -62,6 +80,7 @@ impl Gate {
             Op::Quotient => operand(0).checked_div(operand(1)),
             Op::Remainder => operand(0).checked_rem(operand(1)),
             Op::Abs => Some(operand(0).abs()),
+            Op::Global(_) => unreachable!("no table is made of a global constraint"),
             Op::Min => operands.min(),
             Op::Max => operands.max(),
             Op::Element => self.sums[1..].get(usize::try_from(operand(0)).ok()?).map(|sum| sum.value(assignment)),
@@ -73,7 +92,7 @@ impl Gate {
         let operands = self.sums.iter().map(|sum| span(model, sum)).collect_vec();
         let hull = |spans: &[(Value, Value)]| extremes(spans.iter().flat_map(|&(low, high)| [low, high]));
         match (self.op, &operands[..]) {
-            (Op::All | Op::Distinct, _) => (0, 1),
+            (Op::All | Op::Distinct | Op::Global(_), _) => (0, 1),
             (Op::Sum | Op::If, _) => hull(&operands),
             (Op::Element, _) => hull(&operands[1..]),
             (Op::Min, _) => (hull(&operands).0, extremes(operands.iter().map(|span| span.1)).0),
@@ -117,7 +136,7 @@ impl Gate {
             Op::Min | Op::Max => self.sums.iter().all_equal().then(|| operand(0)),
             Op::Element => constant(0).map(|index| operand(index.clamp(0, self.sums.len() as Value - 2) as usize + 1)),
             Op::Distinct => (self.sums.len() < 2).then(|| 1.into()),
-            Op::All => None,
+            Op::All | Op::Global(_) => None,
         }
     }
 }

@@ -3,7 +3,6 @@
 //! Wires are visited in the order made, never by recursion, since a chain of `let`s can make a circuit very deep.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, as_variable};
 use super::circuit::Circuit;
@@ -11,7 +10,7 @@ use super::cliques;
 use super::comparison::linear;
 use super::facts::{Facts, Statement};
 use super::gate::{Gate, Op, vars_of};
-use crate::model::{Constraint, Expr, IntVar, Linear, Lit, Model, Test, eq};
+use crate::model::{Constraint, Expr, IntVar, Linear, Lit, Model, Role, eq};
 use crate::search::Failure;
 
 /// Pairs of items in all-different gates that need not hold, each pair of which takes a variable.
@@ -74,9 +73,17 @@ impl<'a> Lowering<'a> {
 
     fn new(circuit: &'a Circuit, facts: Facts) -> Self {
         let (wires, mut builder) = (circuit.wires(), Builder::default());
-        let mut images = vec![Expr::default(); wires.vars().len()];
+        let (mut images, equals) = (vec![Expr::default(); wires.vars().len()], facts.equalities(circuit));
         for wire in wires.vars().filter(|&wire| circuit.gate(wire).is_none()) {
             let domain = wires.domain(wire).clone();
+            // An unknown outside the answer that must equal an earlier one needs no variable of its own.
+            let twin =
+                equals.get(&wire).filter(|&&twin| wires.role(wire) != Role::Answer && wires.role(twin) != Role::Hidden);
+            if let Some(var) = twin.and_then(|twin| as_variable(&images[twin.index()])) {
+                builder.restrict(var, domain);
+                images[wire.index()] = var.into();
+                continue;
+            }
             images[wire.index()] = match wires.name(wire) {
                 Some(name) => builder.model.int(name, domain).into(),
                 None => builder.model.var(wires.role(wire), domain).into(),
@@ -108,7 +115,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn define_gates(&mut self, statements: &[Statement], wanted: Vec<IntVar>) -> Result<(), Failure> {
-        let (needed, equals) = (self.needed(statements, wanted), self.equalities(statements));
+        let (needed, equals) = (self.needed(statements, wanted), self.facts.equalities(self.circuit));
         let mut pairs = 0;
         for wire in self.circuit.wires().vars().filter(|wire| needed[wire.index()]) {
             let Some(gate) = self.circuit.gate(wire) else { continue };
@@ -117,6 +124,12 @@ impl<'a> Lowering<'a> {
                 let limit =
                     format!("a `distinct` that need not hold compares every pair of items, and {MAX_PAIRS} pairs");
                 return Err(Failure::Refused(limit + " are the limit"));
+            }
+            if let Some(global) = self.circuit.global_of(wire) {
+                let (vars, lits) = self.arguments(wire);
+                let holds = global.reify(&mut self.builder, vars, &lits);
+                self.images[wire.index()] = self.builder.flag(vec![holds]);
+                continue;
             }
             let sums = gate.sums.iter().map(|sum| self.sum(sum)).collect();
             let lits = gate.lits.iter().map(|&lit| self.literal(lit)).collect();
@@ -130,35 +143,24 @@ impl<'a> Lowering<'a> {
     fn needed(&self, statements: &[Statement], mut pending: Vec<IntVar>) -> Vec<bool> {
         let mut needed = vec![false; self.images.len()];
         let open = |lit: &Lit| self.facts.verdict(*lit).is_none().then_some(lit.var);
+        let inputs = |gate: &'a Gate| gate.sums.iter().flat_map(vars_of).chain(gate.lits.iter().filter_map(open));
         for statement in statements {
             match statement {
                 Statement::Plain(fact) => pending.push(fact.var),
                 Statement::Clause(lits) | Statement::AtMostOne(lits) => pending.extend(lits.iter().filter_map(open)),
-                Statement::Distinct(fact) => pending.extend(self.operands(*fact).iter().flat_map(vars_of)),
+                Statement::Distinct(fact) | Statement::Global(fact) => {
+                    pending.extend(self.circuit.gate(fact.var).into_iter().flat_map(inputs))
+                }
             }
         }
         while let Some(wire) = pending.pop() {
             if !std::mem::replace(&mut needed[wire.index()], true)
                 && let Some(gate) = self.circuit.gate(wire)
             {
-                pending.extend(gate.sums.iter().flat_map(vars_of).chain(gate.lits.iter().filter_map(open)));
+                pending.extend(inputs(gate));
             }
         }
         needed
-    }
-
-    /// For some wires, an earlier wire that must have the same value.
-    fn equalities(&self, statements: &[Statement]) -> FxHashMap<IntVar, IntVar> {
-        let equality = |statement: &Statement| match *statement {
-            Statement::Plain(Lit { var, test: Test::Is, value: 0 }) => {
-                match *self.circuit.gate(var).filter(|gate| gate.op == Op::Sum)?.sums[0].terms() {
-                    [(1, earlier), (-1, later)] => Some((later, earlier)),
-                    _ => None,
-                }
-            }
-            _ => None,
-        };
-        statements.iter().filter_map(equality).collect()
     }
 
     fn state(&mut self, statement: &Statement) {
@@ -175,7 +177,24 @@ impl<'a> Lowering<'a> {
                 let items = self.operands(*fact).iter().map(|sum| self.builder.shifted(&self.sum(sum))).collect_vec();
                 self.builder.model.all_different(items);
             }
+            Statement::Global(fact) => {
+                let (vars, lits) = self.arguments(fact.var);
+                self.circuit.global_of(fact.var).expect("it is a global constraint").require(
+                    &mut self.builder,
+                    vars,
+                    &lits,
+                );
+            }
         }
+    }
+
+    /// The operands of a wire's gate, as variables and literals of the model.
+    fn arguments(&mut self, wire: IntVar) -> (Vec<IntVar>, Vec<Lit>) {
+        let Some(gate) = self.circuit.gate(wire) else { return Default::default() };
+        (
+            gate.sums.iter().map(|sum| self.variable(sum)).collect(),
+            gate.lits.iter().map(|&lit| self.literal(lit)).collect(),
+        )
     }
 
     fn operands(&self, fact: Lit) -> &'a [Expr] {

@@ -27,6 +27,7 @@ mod comparison;
 mod definitions;
 mod facts;
 mod gate;
+mod global;
 mod lowering;
 mod tabulate;
 

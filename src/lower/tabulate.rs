@@ -96,6 +96,9 @@ impl Tabulator {
 fn cone(circuit: &Circuit, root: IntVar) -> Option<Vec<IntVar>> {
     let (mut wires, mut next) = (vec![root], 0);
     while let Some(&wire) = wires.get(next) {
+        if circuit.global_of(wire).is_some() {
+            return None;
+        }
         for input in circuit.gate(wire).into_iter().flat_map(Gate::inputs) {
             if !wires.contains(&input) {
                 wires.push(input);

@@ -39,6 +39,10 @@ impl InputError {
         }
     }
 
+    pub(crate) fn has_place(&self) -> bool {
+        self.place.is_some()
+    }
+
     /// What is wrong, without the place.
     pub fn message(&self) -> &str {
         &self.message

@@ -41,6 +41,15 @@ pub trait Ladder {
     fn rung(&self, score: Value) -> Box<dyn Puzzle>;
 }
 
+/// An order of the solutions: `solve` gives the first, and a list follows it.
+pub trait Order: Sync {
+    /// The numbers that solutions are compared by, in dictionary order.
+    fn rank(&self, answer: &[Value]) -> Vec<Value>;
+
+    /// The model of the solutions whose rank starts with `ties`, with its next number as the objective to minimise.
+    fn model_tied(&self, ties: &[Value]) -> Result<Model, Failure>;
+}
+
 /// One instance of a puzzle. An answer is a row of integers, whose meaning is the family's own.
 ///
 /// The first five methods are required.
@@ -121,6 +130,11 @@ pub trait Puzzle: Send + Sync {
         self.leaders().is_some() || !self.symmetries().is_trivial()
     }
 
+    /// Proves any symmetries that [`Puzzle::symmetries`] holds back until then. False if the control stops first.
+    fn prove_symmetries(&self, _control: &Control) -> Result<bool, Failure> {
+        Ok(true)
+    }
+
     /// Maps that keep the verdict and the score, though they make no two solutions alike. `auto` breaks them to find one.
     fn further_symmetries(&self) -> Symmetries {
         Symmetries::default()
@@ -128,6 +142,16 @@ pub trait Puzzle: Send + Sync {
 
     /// Picks one solution of each class, where no map of pairs describes the symmetries.
     fn leaders(&self) -> Option<Leaders<'_>> {
+        None
+    }
+
+    /// What to add to the places where two solutions differ, if the two are shown alike.
+    fn on_lookalikes(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The order that the solutions are asked for in, if there is one. There is then no objective.
+    fn order(&self) -> Option<&dyn Order> {
         None
     }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Program, params, parser};
+use super::{Program, Query, params};
 use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
 
 /// Unknowns and conditions on them, in the query language.
@@ -20,15 +20,13 @@ pub(crate) struct Fields {
 
 impl Family for Fields {
     const NAME: &str = "query";
-    const SUMMARY: &str = "Find whole numbers that meet conditions written in a small language";
+    const SUMMARY: &str = "Find values that meet conditions written in a small language";
     const EXAMPLE: &str = "text='from a, b, c in 1..20 where a < b and a*a + b*b == c*c'";
     const EXTENSIONS: &[&str] = &["query"];
 
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
-        let source = places.source_of("text", self.text);
-        let mut query = parser::parse(&source)?;
-        params::apply(&mut query, &self.params, places, &source)?;
-        Ok(Box::new(Program::new(source, query)?))
+        let query = Query::read(&places.source_of("text", self.text), 0)?;
+        Ok(Box::new(Program::new(&query, params::read(&query.tree, &self.params, places)?)?))
     }
 
     fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {

@@ -1,97 +1,48 @@
 //! Queries: unknowns and conditions on them, written in a small language of which LINQ is a dialect.
 //!
-//! An answer is the value of every unknown in the order declared, an array's row by row. The parser makes a
-//! syntax tree. The compiler turns that into a model, and the interpreter checks answers against it.
+//! ```
+//! use gordian::query::Query;
+//!
+//! let queens = Query::parse(
+//!     "param n = 8
+//!      from q[1..n] in 1..n
+//!      where distinct(q) and distinct(q[i] + i for i in 1..n) and distinct(q[i] - i for i in 1..n)
+//!      where q[1] < q[n]",
+//! )?;
+//! let solution = queens.with("n", 4).solve()?.expect("four queens fit");
+//! assert_eq!(solution["q"].numbers(), [2, 4, 1, 3]);
+//! assert_eq!(queens.count()?, 46u32.into());
+//! # Ok::<(), gordian::query::Error>(())
+//! ```
 
+// The parser makes a syntax tree. The compiler turns that into a model, and the interpreter checks answers against
+// it. Besides the tree, those two share only how lists are stored and rearranged (`datum`, `lists`, `meter`).
+
+mod builtin;
 mod claim;
 mod compiler;
 mod conflict;
+mod datum;
 mod fields;
 mod interpreter;
 mod lexer;
 mod limits;
+mod lists;
+mod meter;
+mod output;
 mod params;
 mod parser;
+mod program;
+#[expect(clippy::module_inception, reason = "a file is named for its main type")]
+mod query;
 mod quote;
+mod symmetry;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod text;
 mod witness;
 
 pub(crate) use fields::Fields;
-
-use self::compiler::Compiled;
-use self::interpreter::{Interpreter, Output};
-use self::syntax::Query;
-use crate::model::Model;
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle, Source};
-use crate::search::{Control, Failure, Sense, Value};
-
-/// A query that is free of faults.
-struct Program {
-    compiled: Compiled,
-    interpreter: Interpreter,
-}
-
-impl Program {
-    fn new(source: Source, query: Query) -> Result<Self, InputError> {
-        let compiled = Compiled::new(&source, &query)?;
-        Ok(Self { compiled, interpreter: Interpreter::new(source, query) })
-    }
-
-    fn source(&self) -> &Source {
-        self.interpreter.source()
-    }
-
-    fn query(&self) -> &Query {
-        self.interpreter.query()
-    }
-
-    /// Each selected value after its label.
-    fn shown<'a>(&'a self, answer: &'a [Value]) -> impl Iterator<Item = (&'a str, Output)> {
-        self.query().shown.iter().map(|shown| shown.label.as_str()).zip(self.interpreter.show(answer))
-    }
-}
-
-impl Puzzle for Program {
-    fn model(&self) -> Result<Model, Failure> {
-        self.compiled.model()
-    }
-
-    fn check(&self, answer: &[Value]) -> Result<(), Fault> {
-        self.interpreter.check(answer)
-    }
-
-    fn read_answer(&self, claim: &Claim) -> Result<Vec<Value>, InputError> {
-        Ok(self.judge(claim, &Control::default())?.answer)
-    }
-
-    fn write_text(&self, answer: &[Value], detail: Detail, out: &mut String) {
-        text::write(self.shown(answer), detail, out);
-    }
-
-    fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
-        serde::Serializer::collect_map(&mut serde_json::Serializer::new(out), self.shown(answer))
-    }
-
-    fn judge(&self, claim: &Claim, control: &Control) -> Result<Judgement, InputError> {
-        witness::judge(self, &claim::read(claim, self.query(), &self.compiled.sizes())?, control)
-    }
-
-    fn why_impossible(&self, control: &Control) -> Option<String> {
-        conflict::explain(self.source(), &self.compiled, control)
-    }
-
-    fn position_name(&self, position: usize) -> String {
-        self.compiled.name_at(position).unwrap_or_default().into()
-    }
-
-    fn sense(&self) -> Option<Sense> {
-        self.query().objective.as_ref().map(|&(sense, _)| sense)
-    }
-
-    fn score(&self, answer: &[Value]) -> Option<Value> {
-        self.interpreter.score(answer)
-    }
-}
+pub use output::Output;
+use program::Program;
+pub use query::{Error, Query, Solution};

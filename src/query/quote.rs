@@ -1,9 +1,14 @@
 //! Quoting a query in a message.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use super::syntax::Span;
 use crate::puzzle::Source;
+
+/// The most cells or lines that are named in a row.
+const MOST_NAMED: usize = 12;
 
 /// The most bytes quoted of one expression.
 const EXCERPT_BYTES: usize = 100;
@@ -26,4 +31,14 @@ pub fn line_of(source: &Source, span: &Span) -> usize {
 /// A message after the number of the line where the span starts.
 pub fn cite(source: &Source, span: &Span, message: &str) -> String {
     format!("line {}: {message}", line_of(source, span))
+}
+
+/// Some things as `a, b and c`, cut short if they are many.
+pub fn listed(things: &[impl Display]) -> String {
+    match things {
+        [] => String::new(),
+        [only] => only.to_string(),
+        [others @ .., last] if others.len() < MOST_NAMED => format!("{} and {last}", others.iter().format(", ")),
+        _ => format!("{} and {} more", things[..MOST_NAMED].iter().format(", "), things.len() - MOST_NAMED),
+    }
 }

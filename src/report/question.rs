@@ -16,6 +16,7 @@ pub(super) fn allow(question: Question, job: &Job) -> Result<Question, Error> {
         return Ok(question);
     }
     job.need_symmetries("--break-symmetry")?;
+    job.puzzle.prove_symmetries(&job.control)?;
     let breaks_symmetry = !job.puzzle.symmetries().is_trivial();
     if !breaks_symmetry && job.puzzle.leaders().is_some() {
         return Err(Error::usage(format!(

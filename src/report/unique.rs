@@ -37,5 +37,13 @@ fn multiple(puzzle: &dyn Puzzle, first: &[Value], second: &[Value]) -> Summary {
     if places.len() > MOST_PLACES_NAMED {
         words += &format!(" and {} more", places.len() - MOST_PLACES_NAMED);
     }
+    let shown = |answer| {
+        let mut text = String::new();
+        puzzle.write_text(answer, Detail::Full, &mut text);
+        text
+    };
+    if let Some(advice) = puzzle.on_lookalikes().filter(|_| shown(first) == shown(second)) {
+        words += &format!(", {advice}");
+    }
     Summary::new(Verdict::Multiple).saying(words).with("differ", places)
 }

@@ -115,7 +115,10 @@ fn check_reads_what_people_type_and_names_the_fault() {
         check(answer).exits(0);
     }
     let fault = |answer| check(answer).exits(1).summary()["fault"].clone();
-    assert_eq!(fault("2 4 3 1"), "line 5: `distinct(q[i] + i for i in 1..n)` is false: 6 occurs more than once");
+    assert_eq!(
+        fault("2 4 3 1"),
+        "line 5: `distinct(q[i] + i for i in 1..n)` is false: 6 occurs more than once, at q[2] and q[3]"
+    );
     assert_eq!(fault("2 4 1 7"), "line 3: q holds 7, which is not in `1..n`");
     assert_eq!(fault("2 4 1"), "`q` is given 3 values, but has 4");
     check("Q = 2 4 1 3").refuses("did you mean `q`?");

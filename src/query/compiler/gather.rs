@@ -2,174 +2,190 @@
 
 use itertools::Itertools;
 
-use super::expander::{Expanded, Expander, MEMBER_STEPS, length};
-use super::item::{Item, Number, Truth};
-use crate::model::Lit;
-use crate::query::syntax::{Collector, Comparison, Items, Loop, Span};
+use super::algebra::{Algebra, list_of};
+use super::arithmetic::Total;
+use super::expander::Expander;
+use super::symbol::{Entry, Item, Presence, Scalar, Sort, Symbol};
+use crate::model::Value;
+use crate::puzzle::InputError;
+use crate::query::builtin::Collector;
+use crate::query::datum::{Datum, Member, Tried, length};
+use crate::query::meter::MEMBER_STEPS;
+use crate::query::syntax::{Factor, Items, Loop, Span};
 
-/// The items of a call, as far as its loops have run.
-struct Gathered<'a> {
-    collector: Collector,
-    items: Vec<Item>,
-    /// For each item, when the loops' conditions let it in, and where it is written.
-    origins: Vec<(Lit, &'a Span)>,
-    /// Whether no unknown went into any condition.
-    is_constant: bool,
-}
-
-impl Expander<'_> {
-    pub fn gather(&mut self, collector: Collector, items: &Items, span: &Span) -> Expanded<Item> {
-        let mut gathered = Gathered { collector, items: Vec::new(), origins: Vec::new(), is_constant: true };
-        let outer_loop = self.outer_loop.clone();
-        self.outer_loop = outer_loop.clone().or_else(|| (!items.loops.is_empty()).then(|| span.clone()));
-        self.turns(items, &items.loops, 0, self.circuit.known(true), &mut gathered)?;
-        self.outer_loop = outer_loop;
-        match collector {
-            Collector::List | Collector::Set => self.new_list(1, gathered.items, span),
-            Collector::All | Collector::Any | Collector::Count => self.of_truths(gathered),
-            Collector::Sum | Collector::Min | Collector::Max | Collector::Distinct => self.of_numbers(gathered, span),
+impl<'a> Expander<'a> {
+    pub fn gather(&mut self, collector: Collector, items: &'a Items, span: &'a Span) -> Tried<Item> {
+        if let Collector::All | Collector::Any | Collector::Count = collector {
+            return self.of_truths(collector, items, span);
         }
+        let takes_numbers = matches!(collector, Collector::Sum | Collector::Product | Collector::Min | Collector::Max);
+        let mut entries = Vec::new();
+        self.for_each_item(items, span, |algebra, presence, member| {
+            if takes_numbers {
+                member.datum.expect(Sort::Number)?;
+            }
+            entries.push((presence, member.clone()));
+            algebra.spend(if items.flattens { 1 } else { MEMBER_STEPS })
+        })?;
+        self.algebra.collect(collector, entries)
     }
 
-    /// Runs the loops that are left, given that `bound` names of the first have their values.
-    fn turns<'a>(
+    fn of_truths(&mut self, collector: Collector, items: &'a Items, span: &'a Span) -> Tried<Item> {
+        // `all` looks for an item that is there and false, and the others for those that are there and true.
+        let (mut hits, mut sure_hits, wanted) = (Vec::new(), 0, collector != Collector::All);
+        self.for_each_item(items, span, |algebra, presence, member| {
+            match (presence, &member.datum) {
+                (None, Datum::Truth(truth)) => sure_hits += Value::from(*truth == wanted),
+                (_, item) => hits.push(
+                    algebra.holds(item).map(|holds| algebra.given(presence, if wanted { holds } else { !holds }))?,
+                ),
+            }
+            Ok(())
+        })?;
+        Ok(match collector {
+            Collector::Count if hits.is_empty() => Datum::Number(sure_hits),
+            Collector::Count => {
+                let count = self.algebra.count(hits);
+                Scalar { sum: count.sum + sure_hits, ..count }.into()
+            }
+            _ if hits.is_empty() => Datum::Truth((sure_hits > 0) == wanted),
+            _ => {
+                let is_hit = if sure_hits > 0 { self.algebra.always() } else { self.algebra.circuit.any(hits) };
+                if wanted { is_hit } else { !is_hit }.into()
+            }
+        })
+    }
+
+    fn for_each_item(
         &mut self,
         items: &'a Items,
-        loops: &[Loop],
-        bound: usize,
-        present: Lit,
-        gathered: &mut Gathered<'a>,
-    ) -> Expanded<()> {
-        match loops.split_first() {
-            None => items.values.iter().try_for_each(|value| {
-                let item = self.item(value)?;
-                if gathered.collector == Collector::List {
-                    self.spend(MEMBER_STEPS, &value.span)?;
-                    gathered.items.push(item);
-                } else {
-                    self.flatten(item, &value.span, &mut gathered.items)?;
-                }
-                gathered.origins.resize(gathered.items.len(), (present, &value.span));
-                Ok(())
-            }),
-            Some((Loop::If(node), inner)) => {
-                let condition = self.truth(node)?;
-                if condition.is_constant && condition.holds == self.circuit.known(false) {
-                    return Ok(());
-                }
-                if !condition.is_constant && matches!(gathered.collector, Collector::List | Collector::Set) {
-                    let error = self.error(&node.span, "the length of a list cannot depend on an unknown");
-                    return Err(error.help("put the loop directly in `sum`, `count`, `all` or another function"));
-                }
-                gathered.is_constant &= condition.is_constant;
-                let present = self.circuit.both(present, condition.holds);
-                self.turns(items, inner, 0, present, gathered)
-            }
-            Some((Loop::For(slots, _), inner)) if bound == slots.len() => {
-                self.turns(items, inner, 0, present, gathered)
-            }
-            Some((Loop::For(slots, node), _)) => {
-                let mut turn = |this: &mut Self, member: Item| {
-                    this.spend(member.steps(), &node.span)?;
-                    this.slots[slots[bound]] = member;
-                    this.turns(items, loops, bound + 1, present, gathered)
+        span: &'a Span,
+        mut visit: impl FnMut(&mut Algebra, Presence, &Member<Symbol>) -> Tried<()>,
+    ) -> Tried<()> {
+        let outer_loop = self.outer_loop;
+        self.outer_loop = outer_loop.or((!items.loops.is_empty()).then_some(span));
+        let result = self.turns(&items.loops, None, false, &mut |this, presence| {
+            items.values.iter().try_for_each(|value| {
+                let (member, algebra) = (this.member(value)?, &mut this.algebra);
+                let visited = match items.flattens {
+                    true => algebra.flatten(presence, &member, &mut visit),
+                    false => visit(algebra, presence, &member),
                 };
-                match self.item(node)? {
-                    Item::List(list) => list.members.iter().try_for_each(|member| turn(self, member.clone())),
-                    other => {
-                        let (first, last) = self.as_range(&other, "a list or a range", &node.span)?;
-                        self.spend(length(first, last), &node.span)?;
-                        (first..=last).try_for_each(|value| turn(self, Item::Number(self.constant(value))))
+                this.at(&value.span, visited)
+            })
+        });
+        self.outer_loop = outer_loop;
+        result
+    }
+
+    /// Runs `body` for each turn of the loops, and tells it when that turn takes place.
+    /// If it `forgets`, no turn knows which cells the turns before it have read.
+    pub fn turns(
+        &mut self,
+        loops: &'a [Loop],
+        presence: Presence,
+        forgets: bool,
+        body: &mut dyn FnMut(&mut Self, Presence) -> Tried<()>,
+    ) -> Tried<()> {
+        let mark = self.algebra.meter.mark();
+        let (pattern, node, inner) = match loops.split_first() {
+            None => return body(self, presence),
+            Some((Loop::For(pattern, node), inner)) => (pattern, node, inner),
+            Some((Loop::If(condition), inner)) => {
+                return match self.sorted(condition, Sort::Truth)? {
+                    Datum::Truth(true) => self.turns(inner, presence, forgets, body),
+                    Datum::Truth(false) => {
+                        self.algebra.meter.forget(mark);
+                        Ok(())
                     }
+                    open => {
+                        let present = self.algebra.holds(&open).map(|holds| self.algebra.given(presence, holds))?;
+                        self.turns(inner, Some(present), forgets, body)
+                    }
+                };
+            }
+        };
+        // A turn reads the cell that the list was made from, if there is just one, and otherwise only its own member.
+        let Member { datum: list, origin } = self.member(node)?;
+        self.algebra.meter.forget(mark);
+        let mut turn = |this: &mut Self, own: Presence, member: Member<Symbol>| {
+            let start = this.algebra.meter.mark();
+            this.algebra.spend(1)?;
+            this.bind(pattern, Member { origin: member.origin.or(origin), ..member })?;
+            let presence = own.map(|own| this.algebra.given(presence, own)).or(presence);
+            this.turns(inner, presence, forgets, body)?;
+            if forgets {
+                this.algebra.meter.forget(start);
+            }
+            Ok(())
+        };
+        let result = match &list {
+            Datum::List(list) => list.members.iter().try_for_each(|member| turn(self, None, member.clone())),
+            &Datum::Range(first, last) => self
+                .algebra
+                .spend(length(first, last))
+                .and_then(|()| (first..=last).try_for_each(|value| turn(self, None, Datum::Number(value).into()))),
+            _ => self
+                .algebra
+                .entries(&list)
+                .and_then(|all| all.into_iter().try_for_each(|(own, member)| turn(self, own, member))),
+        };
+        self.at(&node.span, result)
+    }
+}
+
+impl Algebra {
+    /// What a collector of anything but truth values makes of its entries.
+    pub fn collect(&mut self, collector: Collector, entries: Vec<Entry>) -> Tried<Item> {
+        match collector {
+            Collector::Tuple => Ok(Datum::tuple(entries.into_iter().map(|(_, member)| member))),
+            Collector::Set => self.set(entries),
+            Collector::Distinct => self.distinct(entries),
+            Collector::Text => {
+                let parts = list_of(entries);
+                if !self.is_constant(&parts)? {
+                    return Ok(Scalar { sort: Sort::Prose, defined: self.defined(&parts)?, ..self.number(0) }.into());
                 }
-            }
-        }
-    }
-
-    fn of_truths(&mut self, gathered: Gathered) -> Expanded<Item> {
-        let is_constant = gathered.is_constant && gathered.items.iter().all(Item::is_constant);
-        // `all` looks for an item that is present and false, and the others for those that are present and true.
-        let mut hits = Vec::with_capacity(gathered.items.len());
-        for (item, &(present, span)) in gathered.items.iter().zip(&gathered.origins) {
-            let holds = self.as_truth(item, span)?.holds;
-            hits.push(self.circuit.both(present, if gathered.collector == Collector::All { !holds } else { holds }));
-            self.spend(0, span)?;
-        }
-        Ok(match gathered.collector {
-            Collector::All => Item::Truth(Truth { holds: !self.circuit.any(hits), is_constant }),
-            Collector::Any => Item::Truth(Truth { holds: self.circuit.any(hits), is_constant }),
-            _ => {
-                let sum = hits.into_iter().map(|hit| self.circuit.flag(hit)).sum::<crate::model::Expr>().simplified();
-                Item::Number(Number { sum, is_constant, ..self.constant(0) })
-            }
-        })
-    }
-
-    fn of_numbers(&mut self, gathered: Gathered, span: &Span) -> Expanded<Item> {
-        let is_constant = gathered.is_constant && gathered.items.iter().all(Item::is_constant);
-        let always = self.circuit.known(true);
-        let (mut numbers, mut conditions) = (Vec::with_capacity(gathered.items.len()), Vec::new());
-        for (item, (present, span)) in gathered.items.into_iter().zip(gathered.origins) {
-            let number = self.as_number(item, span)?;
-            if number.defined != always {
-                conditions.push(self.circuit.any(vec![!present, number.defined]));
-            }
-            numbers.push((present, Number { defined: always, ..number }));
-        }
-        let defined = self.circuit.all(conditions);
-        let result = match gathered.collector {
-            Collector::Distinct => {
-                let holds = self.distinct(numbers, span)?;
-                return Ok(Item::Truth(Truth { holds: self.circuit.both(defined, holds), is_constant }));
+                let text = parts.output().map(|parts| parts.members().into_iter().join("")).unwrap_or_default();
+                self.spend(text.len() as u64).map(|()| Datum::Text(text.into()))
             }
             Collector::Sum => {
-                let terms = self.or_else(numbers, 0, span)?;
-                self.total(terms, span)?
+                let mut total = Total::default();
+                for (presence, member) in &entries {
+                    let term = self.or_else(*presence, &member.datum, 0)?;
+                    self.add(&mut total, false, &term)?;
+                }
+                self.finish(total)
             }
-            _ if numbers.is_empty() && is_constant => {
-                return Err(self.error(span, "there are no items to choose from").help("skip that case with `if`"));
-            }
-            collector => self.extreme(collector == Collector::Min, numbers, span)?,
-        };
-        Ok(Item::Number(Number { sum: result.sum, defined: self.circuit.both(defined, result.defined), is_constant }))
-    }
-
-    /// Each number if it is present, and otherwise `neutral`.
-    fn or_else(&mut self, numbers: Vec<(Lit, Number)>, neutral: i64, span: &Span) -> Expanded<Vec<Number>> {
-        let filled = numbers.into_iter().map(|(present, mut number)| {
-            if present != self.circuit.known(true) {
-                number.sum = self.circuit.choose(present, number.sum, neutral.into());
-            }
-            self.spend(0, span).map(|()| number)
-        });
-        filled.collect()
-    }
-
-    fn extreme(&mut self, is_min: bool, numbers: Vec<(Lit, Number)>, span: &Span) -> Expanded<Number> {
-        let defined = self.circuit.any(numbers.iter().map(|&(present, _)| present).collect());
-        let ends = numbers.iter().flat_map(|(_, number)| <[_; 2]>::from(self.circuit.span(&number.sum)));
-        let (low, high) = ends.minmax().into_option().unwrap_or_default();
-        let neutral = if is_min { high } else { low };
-        let sums = self.or_else(numbers, neutral, span)?.into_iter().map(|number| number.sum);
-        Ok(Number {
-            sum: if is_min { self.circuit.min(sums) } else { self.circuit.max(sums) },
-            defined,
-            is_constant: false,
-        })
-    }
-
-    fn distinct(&mut self, numbers: Vec<(Lit, Number)>, span: &Span) -> Expanded<Lit> {
-        if numbers.len() > 2 && numbers.iter().all(|&(present, _)| present == self.circuit.known(true)) {
-            return Ok(self.circuit.distinct(numbers.into_iter().map(|(_, number)| number.sum)));
+            Collector::Product => entries.iter().try_fold(Datum::Number(1), |product, (presence, member)| {
+                let factor = self.or_else(*presence, &member.datum, 1)?;
+                self.factor(Factor::Times, &product, &factor)
+            }),
+            Collector::Min | Collector::Max => self.extreme(collector == Collector::Min, &entries),
+            Collector::List | Collector::All | Collector::Any | Collector::Count => Ok(list_of(entries)),
         }
-        let mut clashes = Vec::new();
-        for (place, (first_present, first)) in numbers.iter().enumerate() {
-            for (second_present, second) in &numbers[..place] {
-                self.spend((2 + first.sum.terms().len() + second.sum.terms().len()) as u64, span)?;
-                let equal = self.relate(Comparison::Equal, first.clone(), second.clone()).holds;
-                clashes.push(self.circuit.all(vec![*first_present, *second_present, equal]));
-            }
+    }
+
+    fn extreme(&mut self, is_min: bool, entries: &[Entry]) -> Tried<Item> {
+        let mut ends = Vec::with_capacity(2 * entries.len());
+        for (_, member) in entries {
+            let number = self.scalar(&member.datum, Sort::Number)?;
+            ends.extend(<[_; 2]>::from(self.circuit.span(&number.sum)));
         }
-        Ok(!self.circuit.any(clashes))
+        let empty = || InputError::new("there are no items to choose from").help("skip that case with `if`");
+        let (low, high) = ends.into_iter().minmax().into_option().ok_or_else(empty)?;
+        if entries.iter().all(|(presence, member)| presence.is_none() && !member.datum.is_open()) {
+            return Ok(Datum::Number(if is_min { low } else { high }));
+        }
+        let present = entries.iter().map(|(presence, _)| presence.unwrap_or(self.always())).collect();
+        let (mut sums, mut defined) = (Vec::new(), vec![self.circuit.any(present)]);
+        for (presence, member) in entries {
+            let number = self.or_else(*presence, &member.datum, if is_min { high } else { low })?;
+            let number = self.scalar(&number, Sort::Number)?;
+            sums.push(number.sum);
+            defined.push(number.defined);
+        }
+        let sum = if is_min { self.circuit.min(sums) } else { self.circuit.max(sums) };
+        Ok(Scalar { defined: self.circuit.all(defined), ..self.number(sum) }.into())
     }
 }

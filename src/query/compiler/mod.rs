@@ -1,144 +1,241 @@
-//! From a syntax tree to a model. The expander writes out names and loops as a circuit, and finds every fault in the
-//! query on the way.
+//! From a syntax tree to a model. The [`Expander`] writes out names and loops as a circuit, and finds every fault in
+//! the query on the way.
 
+mod algebra;
+mod arithmetic;
+mod choice;
+mod compare;
 mod expander;
 mod gather;
+mod globals;
 mod index;
-mod item;
-mod operators;
+mod symbol;
 mod unknowns;
 
-use super::syntax::{Clause, Node, Query, Span};
-use crate::lower::Circuit;
-use crate::model::{Expr, Lit, Model, Sense, Value, eq};
-use crate::puzzle::{InputError, Source};
+use std::ops::Range;
+
+pub use self::algebra::Algebra;
+use self::expander::Expander;
+use self::symbol::Presence;
+pub use self::symbol::{Item, Sort, Symbol};
+use self::unknowns::Unknowns;
+use super::Output;
+use super::builtin::Collector;
+use super::datum::{Datum, Tried};
+use super::meter::Cell;
+use super::syntax::{Clause, Connective, Kind, Node, Span, Tree};
+use crate::lower::Lowering;
+use crate::model::{Expr, IntVar, Lit, Model, Sense};
+use crate::puzzle::InputError;
 use crate::search::Failure;
-use expander::{Expanded, Expander};
-use item::Item;
 
 /// A query that is free of faults, ready to become a model.
 pub struct Compiled {
-    circuit: Circuit,
-    conditions: Vec<Condition>,
-    objective: Option<(Sense, Expr)>,
-    /// The numbers in each of [`Query::labelled`], with truth values as 0 and 1.
-    labelled: Vec<Vec<Expr>>,
+    pub algebra: Algebra,
+    /// Those that rule something out.
+    pub conditions: Vec<Condition>,
+    pub objective: Option<(Sense, Expr)>,
+    /// Each of [`Tree::labelled`].
+    pub labelled: Vec<Item>,
+    /// The numbers that solutions are ordered by, if they are.
+    pub order: Vec<Expr>,
+    /// The wires of `exists` lines.
+    pub witness: Vec<IntVar>,
+    /// Whether an answer cannot be checked without values for those.
+    pub needs_witness: bool,
+    /// Each unknown of a `from` line, with where its cells lie in an answer.
+    pub arrays: Vec<(Range<usize>, Item)>,
 }
 
-/// What one clause demands of a solution.
+/// What a clause demands of a solution, or if cells are traced, what one turn of its outer loops does.
 pub struct Condition {
+    /// That of the clause.
     pub span: Span,
-    holds: Lit,
+    pub holds: Lit,
+    pub is_implied: bool,
+    /// The cells of params that it read, if they are traced.
+    pub reads: Vec<Cell>,
 }
 
 impl Compiled {
-    pub fn new(source: &Source, query: &Query) -> Result<Self, InputError> {
-        let mut expander = Expander::new(source, query.names.len());
-        let mut conditions = Vec::new();
-        for clause in &query.clauses {
-            match clause {
-                Clause::Param(slot, value) => {
-                    expander.slots[*slot] = expander.item(value)?;
-                    if !expander.slots[*slot].is_constant() {
-                        return Err(expander
-                            .error(&value.span, "a param cannot depend on an unknown")
-                            .help("use `let`"));
-                    }
-                }
-                Clause::Let(slot, value) => expander.slots[*slot] = expander.item(value)?,
-                Clause::From { unknowns, domain, span } => {
-                    conditions.push(Condition {
-                        span: span.clone(),
-                        holds: expander.declare(unknowns, domain, &query.names)?,
-                    });
-                }
-                Clause::Where { condition, span } => {
-                    conditions.push(Condition { span: span.clone(), holds: expander.truth(condition)?.holds });
-                }
-            }
-        }
-        let mut objective = None;
-        if let Some((sense, value)) = &query.objective {
-            let number = expander.number(value)?;
-            conditions.push(Condition { span: value.span.clone(), holds: number.defined });
-            objective = Some((*sense, number.sum));
-        }
-        let labelled = query.labelled().map(|shown| cells(&mut expander, &shown.value, &mut conditions));
-        let labelled = labelled.collect::<Expanded<_>>()?;
-        conditions.retain(|condition| condition.holds != expander.circuit.known(true));
-        Ok(Self { circuit: expander.circuit, conditions, objective, labelled })
+    /// `settings` has, for the slot of each param that is set from outside, its value.
+    pub fn new(tree: &Tree, settings: &[Option<Output>]) -> Result<Self, InputError> {
+        Self::within(Algebra::new(false), tree, settings, None)
     }
 
-    /// The clauses that rule something out.
-    pub fn conditions(&self) -> &[Condition] {
-        &self.conditions
+    /// The same wires for the unknowns, with conditions that are taken apart and know which data they read.
+    pub fn traced(tree: &Tree, settings: &[Option<Output>]) -> Result<Self, InputError> {
+        Self::within(Algebra::new(true), tree, settings, None)
     }
 
-    /// The number of unknowns.
-    pub fn answer_length(&self) -> usize {
-        self.circuit.wires().answer_vars().len()
+    /// Adds the query to a circuit. If `answer` is given, those sums stand for the unknowns of `from` lines.
+    pub fn within(
+        algebra: Algebra,
+        tree: &Tree,
+        settings: &[Option<Output>],
+        answer: Option<Vec<Expr>>,
+    ) -> Result<Self, InputError> {
+        Expander::new(tree, algebra).compile(settings, Unknowns::standing_for(answer)).map_err(|error| *error)
     }
 
-    /// The name of an unknown, with its indices.
-    pub fn name_at(&self, position: usize) -> Option<&str> {
-        self.circuit.wires().name(*self.circuit.wires().answer_vars().get(position)?)
+    /// The wires of `from` lines, in the order of an answer.
+    pub fn answer(&self) -> &[IntVar] {
+        self.algebra.circuit.wires().answer_vars()
     }
 
-    /// How many numbers and truth values each of [`Query::labelled`] holds.
-    pub fn sizes(&self) -> Vec<usize> {
-        self.labelled.iter().map(Vec::len).collect()
-    }
-
-    /// Whether a condition is false on its face.
-    pub fn is_false(&self, condition: &Condition) -> bool {
-        condition.holds == self.circuit.known(false)
+    /// The literals of the conditions that are not implied.
+    pub fn rule(&self) -> impl Iterator<Item = Lit> {
+        self.conditions.iter().filter(|condition| !condition.is_implied).map(|condition| condition.holds)
     }
 
     /// The model of the whole query.
     pub fn model(&self) -> Result<Model, Failure> {
-        self.model_given(&[])
-    }
-
-    /// The model of the solutions in which each of [`Query::labelled`] has these numbers, if it is given any.
-    pub fn model_given(&self, given: &[Option<Vec<Value>>]) -> Result<Model, Failure> {
-        let pinned =
-            self.labelled.iter().zip(given).flat_map(|(sums, numbers)| sums.iter().zip(numbers.iter().flatten()));
-        let (mut wanted, numbers): (Vec<_>, Vec<Value>) = pinned.unzip();
-        wanted.extend(self.objective.iter().map(|(_, sum)| sum));
-        let wires = wanted.iter().flat_map(|sum| sum.terms()).map(|&(_, wire)| wire);
-        let lowering = self.circuit.lower(self.conditions.iter().map(|c| c.holds), wires)?;
-        let mut sums = Vec::from_iter(wanted.iter().map(|sum| lowering.sum(sum)));
-        let mut model = lowering.into_model();
-        if let Some((sense, _)) = self.objective {
-            model.optimize(sense, sums.pop().unwrap_or_default());
-        }
-        for (sum, number) in sums.into_iter().zip(numbers) {
-            let (low, high) = model.bounds(&sum).unwrap_or_default();
-            if (low..=high).contains(&number) { model.require(eq(sum, number)) } else { model.clause([]) }
-        }
-        Ok(model)
-    }
-
-    /// The model of some conditions alone, with no objective.
-    pub fn model_of(&self, conditions: &[&Condition]) -> Result<Model, Failure> {
-        Ok(self.circuit.lower(conditions.iter().map(|condition| condition.holds), [])?.into_model())
+        self.algebra.model(self.conditions.iter().map(|condition| condition.holds), self.objective.as_ref())
     }
 }
 
-/// The numbers in a selected value, all of which a solution must define.
-fn cells(expander: &mut Expander, value: &Node, conditions: &mut Vec<Condition>) -> Expanded<Vec<Expr>> {
-    let (item, mut leaves) = (expander.item(value)?, Vec::new());
-    expander.flatten(item, &value.span, &mut leaves)?;
-    let (mut sums, mut defined) = (Vec::new(), Vec::new());
-    for leaf in leaves {
-        if let Item::Truth(truth) = leaf {
-            sums.push(expander.circuit.flag(truth.holds));
-        } else {
-            let number = expander.as_number(leaf, &value.span)?;
-            sums.push(number.sum);
-            defined.push(number.defined);
-        }
+impl Algebra {
+    /// The model of some conditions under construction, with the wires of the `wanted` sums.
+    pub fn lower<'a>(
+        &self,
+        conditions: impl IntoIterator<Item = Lit>,
+        wanted: impl IntoIterator<Item = &'a Expr>,
+    ) -> Result<Lowering<'_>, Failure> {
+        let wires = wanted.into_iter().flat_map(Expr::terms).map(|&(_, wire)| wire);
+        self.circuit.lower(conditions.into_iter().chain(self.definitions.iter().copied()), wires)
     }
-    conditions.push(Condition { span: value.span.clone(), holds: expander.circuit.all(defined) });
-    Ok(sums)
+
+    pub fn model(
+        &self,
+        conditions: impl IntoIterator<Item = Lit>,
+        objective: Option<&(Sense, Expr)>,
+    ) -> Result<Model, Failure> {
+        let lowering = self.lower(conditions, objective.map(|(_, sum)| sum))?;
+        let objective = objective.map(|(sense, sum)| (*sense, lowering.sum(sum)));
+        let mut model = lowering.into_model();
+        if let Some((sense, sum)) = objective {
+            model.optimize(sense, sum);
+        }
+        Ok(model)
+    }
+}
+
+impl<'a> Expander<'a> {
+    fn compile(mut self, settings: &[Option<Output>], mut unknowns: Unknowns) -> Tried<Compiled> {
+        let (tree, mut conditions) = (self.tree, Vec::new());
+        let mut needs_witness = tree.names_witness();
+        for clause in &tree.clauses {
+            match clause {
+                Clause::Param { slot, default, span } => {
+                    let value = match (&settings[*slot], default) {
+                        (None, Some(default)) => self.constant(&default.node)?,
+                        (setting, _) => setting.as_ref().map(Datum::of).unwrap_or_default(),
+                    };
+                    // A lone number is a size or a limit, and no clue.
+                    let member = if value.depth() > 0 {
+                        self.algebra.meter.traced(&tree.names[*slot], value)
+                    } else {
+                        Ok(value.into())
+                    };
+                    self.slots[*slot] = self.at(span, member)?;
+                }
+                Clause::Let(pattern, value) => {
+                    self.member(&value.node).and_then(|member| self.bind(pattern, member))?
+                }
+                Clause::From(line) => {
+                    let holds = self.declare(line, &mut unknowns)?;
+                    needs_witness |= line.is_existential && holds != self.algebra.always();
+                    conditions.push(Condition::new(&line.span, holds));
+                }
+                Clause::Where { condition, is_implied, span } => {
+                    self.split(&condition.node, None, &mut |holds, reads| {
+                        conditions.push(Condition { is_implied: *is_implied, reads, ..Condition::new(span, holds) });
+                    })?
+                }
+            }
+            self.algebra.meter.forget(0);
+        }
+        let mut result = |this: &mut Self, node: &'a Node, sort: Option<Sort>| {
+            let item = if let Some(sort) = sort { this.sorted(node, sort)? } else { this.item(node)? };
+            // Flattening it pays for the longest that it can be.
+            let defined = this.algebra.leaves(&item).and_then(|_| this.algebra.defined(&item));
+            conditions.push(Condition::new(&node.span, this.at(&node.span, defined)?));
+            Tried::Ok(item)
+        };
+        let objective = tree
+            .objective
+            .as_ref()
+            .map(|(sense, value)| Tried::Ok((*sense, result(&mut self, &value.node, Some(Sort::Number))?)));
+        let objective = objective.transpose()?;
+        let labelled = tree.labelled().map(|shown| result(&mut self, &shown.value.node, None)).collect::<Tried<_>>()?;
+        let keys = tree
+            .order
+            .iter()
+            .flatten()
+            .map(|key| result(&mut self, &key.node, Some(Sort::Number)))
+            .collect::<Tried<Vec<_>>>()?;
+        let mut sum = |number: &Item| self.algebra.scalar(number, Sort::Number).map(|number| number.sum);
+        let objective = objective.map(|(sense, number)| sum(&number).map(|sum| (sense, sum))).transpose()?;
+        let order = keys.iter().chain(&unknowns.ranks).map(sum).collect::<Tried<_>>()?;
+        conditions.retain(|condition| condition.holds != self.algebra.always());
+
+        Ok(Compiled {
+            algebra: self.algebra,
+            conditions,
+            objective,
+            labelled,
+            order,
+            witness: unknowns.witness,
+            needs_witness,
+            arrays: unknowns.arrays,
+        })
+    }
+
+    fn constant(&mut self, node: &'a Node) -> Tried<Item> {
+        let value = self.item(node)?;
+        let checked = match self.algebra.is_constant(&value) {
+            Ok(false) => Err(InputError::new("a param cannot depend on an unknown").help("use `let`").into()),
+            checked => checked.map(|_| value),
+        };
+        self.at(&node.span, checked)
+    }
+
+    /// Hands over a condition with the cells that it read. If those are traced, it goes in its smallest parts.
+    fn split(&mut self, node: &'a Node, presence: Presence, take: &mut dyn FnMut(Lit, Vec<Cell>)) -> Tried<()> {
+        let mark = self.algebra.meter.mark();
+        match &node.kind {
+            Kind::Gather(Collector::All, items) if self.algebra.meter.is_tracing && !items.loops.is_empty() => {
+                self.turns(&items.loops, presence, true, &mut |this, presence| {
+                    this.split(&items.values[0], presence, take)
+                })?;
+            }
+            // A part may be faulty where another is false, so the whole is tried first.
+            Kind::Connect(Connective::And, parts) if self.algebra.meter.is_tracing && self.item(node)?.is_open() => {
+                self.algebra.meter.forget(mark);
+                parts.iter().try_for_each(|part| self.split(part, presence, take))?;
+            }
+            _ => {
+                let holds = if self.algebra.meter.is_tracing { self.all_hold(node)? } else { self.holds(node)? };
+                take(!self.algebra.given(presence, !holds), self.algebra.meter.cells_read(0));
+            }
+        }
+        self.algebra.meter.forget(mark);
+        Ok(())
+    }
+
+    /// Whether a condition holds, or all of a list of them.
+    fn all_hold(&mut self, node: &'a Node) -> Tried<Lit> {
+        let (leaves, mut faults) = (self.item(node).and_then(|item| self.algebra.leaves(&item))?, Vec::new());
+        for (presence, leaf) in leaves {
+            let holds = self.algebra.holds(&leaf.datum)?;
+            faults.push(self.algebra.given(presence, !holds));
+        }
+        Ok(!self.algebra.circuit.any(faults))
+    }
+}
+
+impl Condition {
+    fn new(span: &Span, holds: Lit) -> Self {
+        Self { span: span.clone(), holds, is_implied: false, reads: Vec::new() }
+    }
 }

@@ -1,204 +1,392 @@
-//! The value of an expression for one answer.
-//!
-//! Arithmetic is checked, though it can overflow only on values outside their ranges.
+//! The value of an expression for one answer. Whatever has no value is undefined, so nothing here fails.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::cmp::Ordering;
+use std::convert::Infallible;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::datum::{Binding, Datum, Memory, Output};
-use crate::query::syntax::{Collector, Comparison, Factor, Items, Kind, Loop, Node};
+use super::globals;
+use crate::query::builtin::{Builtin, Collector};
+use crate::query::datum::{self, List};
+use crate::query::limits::MAX_CALL_DEPTH;
+use crate::query::lists;
+use crate::query::meter::Meter;
+use crate::query::syntax::{Comparison, Connective, Factor, Items, Kind, Loop, Node, Pattern, Subscript, Tree};
 use crate::search::Value;
 
-impl Memory<'_> {
+pub type Datum = datum::Datum<Infallible>;
+pub type Member = datum::Member<Infallible>;
+
+/// One run through a query.
+pub struct Evaluator<'a> {
+    pub tree: &'a Tree,
+    pub slots: Vec<Member>,
+    pub meter: Meter,
+    pub depth: usize,
+}
+
+impl Evaluator<'_> {
+    /// Most operands are numbers and names, which then cost no call.
+    #[inline]
     pub fn evaluate(&mut self, node: &Node) -> Datum {
-        match &node.kind {
-            Kind::Number(_) | Kind::Negate(_) | Kind::Abs(_) | Kind::Len(_) | Kind::Terms(_) | Kind::Factors(..) => {
-                Datum::of(self.arithmetic(node))
+        match node.kind {
+            Kind::Number(number) => Datum::Number(number),
+            Kind::Name(slot) => self.meter.read(&self.slots[slot]).clone(),
+            _ => {
+                self.depth += 1;
+                let datum = self.compute(node);
+                self.depth -= 1;
+                datum.unwrap_or_default()
             }
-            Kind::Truth(_) | Kind::Compare(..) | Kind::Not(_) | Kind::And(_) | Kind::Or(_) => {
-                Datum::Truth(self.truth(node))
+        }
+    }
+
+    pub fn member(&mut self, node: &Node) -> Member {
+        let (mark, datum) = (self.meter.mark(), self.evaluate(node));
+        self.meter.member(mark, datum)
+    }
+
+    pub fn truth(&mut self, node: &Node) -> bool {
+        is_true(&self.evaluate(node))
+    }
+
+    #[inline]
+    pub fn number(&mut self, node: &Node) -> Option<Value> {
+        number(&self.evaluate(node))
+    }
+
+    pub fn members(&mut self, list: &Datum) -> Option<Arc<List<Infallible>>> {
+        list.members(&mut self.meter).ok()
+    }
+
+    fn compute(&mut self, node: &Node) -> Option<Datum> {
+        Some(match &node.kind {
+            Kind::Number(_) | Kind::Name(_) => self.evaluate(node),
+            Kind::Truth(truth) => Datum::Truth(*truth),
+            Kind::Text(text) => Datum::Text(text.clone()),
+            Kind::Index(list, subscripts) => {
+                let list = self.evaluate(list);
+                let keys: SmallVec<[_; 3]> =
+                    subscripts.iter().map(|subscript| self.evaluate(&subscript.node)).collect();
+                self.follow(&list, &keys, subscripts)?
             }
-            Kind::Missing => Datum::Undefined,
-            Kind::Name(slot) => self.named(*slot),
-            Kind::Index(list, indices) => self.index(list, indices).unwrap_or_default(),
-            Kind::Range(ends) | Kind::Run(ends) => {
-                let (Some(first), Some(second)) = (self.number(&ends[0]), self.number(&ends[1])) else {
-                    return Datum::Undefined;
-                };
-                let is_count = matches!(node.kind, Kind::Run(_));
-                Datum::Range(first, if is_count { first.saturating_add(second).saturating_sub(1) } else { second })
+            Kind::Terms(terms) => self.terms(terms)?,
+            Kind::Factors(first, rest) => {
+                Datum::Number(rest.iter().try_fold(self.number(first)?, |left, (factor, right)| {
+                    let right = self.number(right)?;
+                    match factor {
+                        Factor::Times => left.checked_mul(right),
+                        Factor::Over => left.checked_div(right),
+                        Factor::Modulo => left.checked_rem(right),
+                    }
+                })?)
             }
+            Kind::Range(ends) => Datum::Range(self.number(&ends[0])?, self.number(&ends[1])?),
+            Kind::Run(ends) => {
+                let (first, count) = (self.number(&ends[0])?, self.number(&ends[1])?);
+                Datum::Range(first, first.checked_add(count)?.checked_sub(1)?)
+            }
+            Kind::Compare(comparison, sides) => {
+                let (left, right) = (self.evaluate(&sides[0]), self.evaluate(&sides[1]));
+                Datum::Truth(self.compare(*comparison, &left, &right))
+            }
+            Kind::In(sides) => {
+                let (wanted, list) = (self.evaluate(&sides[0]), self.evaluate(&sides[1]));
+                Datum::Truth(self.contains(&list, &wanted).unwrap_or(false))
+            }
+            Kind::Not(operand) => {
+                let operand = self.evaluate(operand);
+                self.each_leaf(&operand, &|leaf| Some(Datum::Truth(!is_true(leaf))))?
+            }
+            Kind::Connect(connective, parts) => Datum::Truth(match connective {
+                Connective::And => parts.iter().all(|part| self.truth(part)),
+                Connective::Or => parts.iter().any(|part| self.truth(part)),
+                Connective::Xor => parts.iter().fold(false, |is_odd, part| is_odd != self.truth(part)),
+            }),
             Kind::If(parts) => {
                 let taken = if self.truth(&parts[0]) { &parts[1] } else { &parts[2] };
                 self.evaluate(taken)
             }
-            Kind::Gather(collector, items) => self.gather(*collector, items),
-        }
-    }
-
-    pub fn show(&mut self, node: &Node) -> Output {
-        let datum = self.evaluate(node);
-        self.output(datum)
-    }
-
-    /// A number, or `None` if it is undefined. Most operands are numbers and names, which then cost no call.
-    #[inline]
-    pub fn number(&mut self, node: &Node) -> Option<Value> {
-        match node.kind {
-            Kind::Number(number) => Some(number),
-            Kind::Name(slot) => self.named(slot).number(),
-            _ => self.arithmetic(node),
-        }
-    }
-
-    fn arithmetic(&mut self, node: &Node) -> Option<Value> {
-        match &node.kind {
-            Kind::Number(number) => Some(*number),
-            Kind::Index(list, indices) => self.index(list, indices)?.number(),
-            Kind::Negate(operand) => self.number(operand)?.checked_neg(),
-            Kind::Abs(operand) => self.number(operand)?.checked_abs(),
-            Kind::Len(list) => {
-                let list = self.evaluate(list);
-                self.length(list).map(|length| length as Value)
+            Kind::Gather(collector, items) => self.gather(*collector, items)?,
+            Kind::Apply(builtin, arguments) => self.apply(*builtin, arguments)?,
+            Kind::Call(function, arguments) => {
+                let (tree, saved) = (self.tree, self.enter(*function, arguments)?);
+                let result = self.evaluate(&tree.functions[*function].body);
+                self.slots[tree.functions[*function].saved.clone()].clone_from_slice(&saved);
+                result
             }
-            Kind::Terms(terms) => terms.iter().try_fold(0, |total: Value, (subtracted, term)| {
-                let term = self.number(term)?;
-                if *subtracted { total.checked_sub(term) } else { total.checked_add(term) }
-            }),
-            Kind::Factors(first, rest) => rest.iter().try_fold(self.number(first)?, |left, (factor, right)| {
-                let right = self.number(right)?;
-                match factor {
-                    Factor::Times => left.checked_mul(right),
-                    Factor::Over => left.checked_div(right),
-                    Factor::Modulo => left.checked_rem(right),
-                }
-            }),
-            _ => self.evaluate(node).number(),
-        }
+        })
     }
 
-    pub fn truth(&mut self, node: &Node) -> bool {
-        match &node.kind {
-            Kind::Truth(truth) => *truth,
-            Kind::Not(operand) => !self.truth(operand),
-            Kind::And(parts) => parts.iter().all(|part| self.truth(part)),
-            Kind::Or(parts) => parts.iter().any(|part| self.truth(part)),
-            Kind::Compare(comparison, sides) => {
-                let (Some(left), Some(right)) = (self.number(&sides[0]), self.number(&sides[1])) else { return false };
-                match comparison {
-                    Comparison::Equal => left == right,
-                    Comparison::Unequal => left != right,
-                    Comparison::Less => left < right,
-                    Comparison::AtMost => left <= right,
-                    Comparison::Greater => left > right,
-                    Comparison::AtLeast => left >= right,
+    /// Binds a function's parameters, and gives the slots to be put back after the call.
+    pub fn enter(&mut self, function: usize, arguments: &[Node]) -> Option<Vec<Member>> {
+        let function = Some(&self.tree.functions[function]).filter(|_| self.depth <= MAX_CALL_DEPTH)?;
+        let arguments: SmallVec<[_; 4]> = arguments.iter().map(|argument| self.member(argument)).collect();
+        let saved = self.slots[function.saved.clone()].to_vec();
+        self.meter.spend(1 + saved.len() as u64).ok()?;
+        function.parameters.iter().zip(arguments).for_each(|(parameter, value)| self.bind(parameter, value));
+        Some(saved)
+    }
+
+    pub fn bind(&mut self, pattern: &Pattern, whole: Member) {
+        match pattern {
+            Pattern::Name(slot) => self.slots[*slot] = whole,
+            Pattern::Tuple(parts, _) => {
+                let list = self.members(&whole.datum);
+                for (place, part) in parts.iter().enumerate() {
+                    let member = list.as_ref().and_then(|list| list.members.get(place).cloned());
+                    self.bind(part, member.unwrap_or_else(|| Datum::Undefined.into()));
                 }
             }
-            _ => matches!(self.evaluate(node), Datum::Truth(true)),
+        }
+    }
+
+    fn follow(&mut self, found: &Datum, keys: &[Datum], subscripts: &[Subscript]) -> Option<Datum> {
+        let spelled;
+        let list = match (found, keys.first()) {
+            (_, None) => return Some(found.clone()),
+            (_, Some(&Datum::Range(first, last))) => {
+                let (mut slice, together) =
+                    (lists::slice(found, first, last, &mut self.meter).ok()?, Subscript::together(subscripts));
+                if together > 1 {
+                    let inner = |row: &Datum| {
+                        Ok(self.follow(row, &keys[1..together], &subscripts[1..together]).unwrap_or_default())
+                    };
+                    slice = slice.members(&mut Meter::new(u64::MAX, false)).ok()?.map(inner).ok()?;
+                }
+                return self.follow(&slice, &keys[together..], &subscripts[together..]);
+            }
+            (Datum::List(list), _) => list,
+            _ => {
+                spelled = self.members(found)?;
+                &spelled
+            }
+        };
+        let Some(place) = list.place(&keys[0]) else {
+            // A row that is not there has the length of the others, and only undefined values.
+            let blank = self.each_leaf(list.data().next()?, &|_| None)?;
+            return self.follow(&blank, &keys[1..], &subscripts[1..]);
+        };
+        let member = self.meter.read(&list.members[place]);
+        self.follow(member, &keys[1..], &subscripts[1..])
+    }
+
+    /// The same shape with a function applied to all in it.
+    fn each_leaf(&mut self, datum: &Datum, function: &dyn Fn(&Datum) -> Option<Datum>) -> Option<Datum> {
+        if !datum.is_list() {
+            return function(datum);
+        }
+        let list = self.members(datum)?;
+        self.meter.spend(list.members.len() as u64).ok()?;
+        list.map(|member| Ok(self.each_leaf(member, function).unwrap_or_default())).ok()
+    }
+
+    fn terms(&mut self, terms: &[(bool, Node)]) -> Option<Datum> {
+        let (first, rest) = (self.evaluate(&terms[0].1), &terms[1..]);
+        if let Datum::Number(first) = first {
+            let add = |total: Value, (is_subtracted, term): &(bool, Node)| {
+                if *is_subtracted {
+                    total.checked_sub(self.number(term)?)
+                } else {
+                    total.checked_add(self.number(term)?)
+                }
+            };
+            return rest.iter().try_fold(first, add).map(Datum::Number);
+        }
+        let parts = [first].into_iter().chain(rest.iter().map(|(_, term)| self.evaluate(term))).collect_vec();
+        if parts[0].is_list() { lists::concatenated(&parts, &mut self.meter).ok() } else { self.text(parts.iter()) }
+    }
+
+    fn text<'a>(&mut self, parts: impl Iterator<Item = &'a Datum>) -> Option<Datum> {
+        let mut text = String::new();
+        for part in parts {
+            self.meter.spend(1 + part.size()).ok().filter(|()| !matches!(part, Datum::Undefined))?;
+            text += &part.output()?.to_string();
+        }
+        Some(Datum::Text(text.into()))
+    }
+
+    pub fn is_defined(&mut self, datum: &Datum) -> bool {
+        match datum {
+            Datum::List(list) => {
+                self.meter.spend(list.members.len() as u64).is_ok() && list.data().all(|member| self.is_defined(member))
+            }
+            _ => !matches!(datum, Datum::Undefined),
         }
     }
 
     #[inline]
-    fn index(&mut self, list: &Node, indices: &[Node]) -> Option<Datum> {
-        let mut found = if let Kind::Name(slot) = list.kind { self.named(slot) } else { self.evaluate(list) };
-        for index in indices {
-            let index = self.number(index)?;
-            found = self.at(found, index)?;
+    pub fn compare(&mut self, comparison: Comparison, left: &Datum, right: &Datum) -> bool {
+        if let (Datum::Number(left), Datum::Number(right)) = (left, right) {
+            return comparison.accepts(left.cmp(right));
         }
-        Some(found)
+        self.is_defined(left)
+            && self.is_defined(right)
+            && self.order(left, right).map_or(comparison == Comparison::Unequal, |order| comparison.accepts(order))
     }
 
-    // Its buffers would otherwise enlarge the stack frame of every call of `evaluate`.
+    /// Dictionary order. Values of different sorts have none.
+    fn order(&mut self, left: &Datum, right: &Datum) -> Option<Ordering> {
+        match (left, right) {
+            (Datum::Number(left), Datum::Number(right)) => Some(left.cmp(right)),
+            (Datum::Truth(left), Datum::Truth(right)) => Some(left.cmp(right)),
+            (Datum::Text(left), Datum::Text(right)) => Some(left.cmp(right)),
+            _ if left.is_list() && right.is_list() => {
+                let (left, right) = (self.members(left)?, self.members(right)?);
+                let mut orders = left.data().zip(right.data()).map(|(a, b)| self.order(a, b));
+                orders
+                    .find(|&order| order != Some(Ordering::Equal))
+                    .unwrap_or(Some(left.members.len().cmp(&right.members.len())))
+            }
+            _ => None,
+        }
+    }
+
+    /// How many members come before the first that equals `wanted`.
+    pub fn position(&mut self, members: &[Member], wanted: &Datum) -> Option<usize> {
+        self.meter.spend(members.len() as u64 / 8).ok()?;
+        members.iter().position(|member| self.compare(Comparison::Equal, wanted, &member.datum))
+    }
+
+    fn contains(&mut self, list: &Datum, wanted: &Datum) -> Option<bool> {
+        let members = match list {
+            Datum::Range(first, last) => return Some((*first..=*last).contains(&number(wanted)?)),
+            Datum::List(inner) if !wanted.is_list() && inner.size > inner.members.len() as u64 => {
+                list.leaves(&mut self.meter).ok()?
+            }
+            _ => return self.members(list).map(|list| self.position(&list.members, wanted).is_some()),
+        };
+        Some(self.position(&members, wanted).is_some())
+    }
+
+    fn apply(&mut self, builtin: Builtin, arguments: &[Node]) -> Option<Datum> {
+        let arguments: SmallVec<[_; 4]> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
+        let first = &arguments[0];
+        Some(match builtin {
+            Builtin::Abs => Datum::Number(number(first)?.checked_abs()?),
+            Builtin::Pow => Datum::Number(number(first)?.checked_pow(number(&arguments[1])?.try_into().ok()?)?),
+            Builtin::Len if let Datum::Range(..) = first => Datum::Number(first.size().try_into().ok()?),
+            Builtin::Len => Datum::Number(self.members(first)?.members.len() as Value),
+            Builtin::Int => self.each_leaf(first, &|leaf| match leaf {
+                Datum::Truth(truth) => Some(Datum::Number(Value::from(*truth))),
+                Datum::Text(text) => lists::number_in(text).map(Datum::Number),
+                _ => Some(leaf.clone()),
+            })?,
+            Builtin::Place => {
+                let list = self.members(first)?;
+                Datum::Number(self.position(&list.members, &arguments[1])? as Value + 1)
+            }
+            Builtin::Areas => globals::areas(first, &mut self.meter)?,
+            Builtin::Global(global) => Datum::Truth(globals::check(global, &arguments, &mut self.meter).is_ok()),
+            Builtin::Shape(shape) => lists::apply(shape, &arguments, &mut self.meter).ok()?,
+        })
+    }
+
+    // Its buffers would otherwise enlarge the stack frame of every call of `compute`.
     #[inline(never)]
-    fn gather(&mut self, collector: Collector, items: &Items) -> Datum {
-        match collector {
-            Collector::List | Collector::Set => {
-                let mut members = SmallVec::<[_; 32]>::new();
-                self.for_each_item(items, collector == Collector::Set, &mut |item| members.push(item));
-                self.store(&members)
-            }
-            Collector::Sum | Collector::Count => {
-                let mut total = Some(0 as Value);
-                self.for_each_item(items, true, &mut |item| {
-                    total = total.and_then(|sum| sum.checked_add(item.number()?))
-                });
-                Datum::of(total)
-            }
-            Collector::All | Collector::Any => {
-                let mut seen = [false; 2];
-                self.for_each_item(items, true, &mut |item| seen[usize::from(item.number() == Some(1))] = true);
-                Datum::Truth(if collector == Collector::All { !seen[0] } else { seen[1] })
-            }
-            Collector::Min => Datum::of(self.numbers(items).and_then(|all| all.iter().copied().min())),
-            Collector::Max => Datum::of(self.numbers(items).and_then(|all| all.iter().copied().max())),
-            Collector::Distinct => {
-                Datum::Truth(self.numbers(items).is_some_and(|mut all| repeated(&mut all).is_none()))
-            }
-        }
-    }
-
-    /// The items, unless one is undefined.
-    pub fn numbers(&mut self, items: &Items) -> Option<SmallVec<[Value; 32]>> {
-        let (mut numbers, mut defined) = (SmallVec::new(), true);
-        self.for_each_item(items, true, &mut |item| match item.number() {
-            Some(number) => numbers.push(number),
-            None => defined = false,
-        });
-        defined.then_some(numbers)
-    }
-
-    fn for_each_item(&mut self, items: &Items, flatten: bool, visit: &mut impl FnMut(Datum)) {
-        let _ = self.turns(&items.loops, 0, &mut |memory| {
-            for value in &items.values {
-                match memory.evaluate(value) {
-                    list @ (Datum::Range(..) | Datum::List { .. } | Datum::Cells { .. }) if flatten => {
-                        memory.for_each_leaf(list, visit);
-                    }
-                    item => visit(item),
+    fn gather(&mut self, collector: Collector, items: &Items) -> Option<Datum> {
+        if let Collector::List | Collector::Tuple | Collector::Set | Collector::Text = collector {
+            let mut members = self.items(items);
+            return match collector {
+                Collector::Text => self.text(members.iter().map(|member| &member.datum)),
+                Collector::Tuple => Some(Datum::tuple(members)),
+                Collector::Set => {
+                    let mut seen = rustc_hash::FxHashSet::default();
+                    members.retain(|member| !self.is_defined(&member.datum) || seen.insert(member.datum.value()));
+                    Some(Datum::list(members))
                 }
+                _ => Some(Datum::list(members)),
+            };
+        }
+        let (mut numbers, mut others, mut truths) = (SmallVec::<[Value; 32]>::new(), Vec::new(), 0);
+        self.for_each_item(items, &mut |member| match &member.datum {
+            Datum::Number(number) => numbers.push(*number),
+            Datum::Truth(true) if collector != Collector::Distinct => truths += 1,
+            other => others.push(other.clone()),
+        });
+        let result = match collector {
+            Collector::All => return Some(Datum::Truth(others.is_empty())),
+            Collector::Any => return Some(Datum::Truth(truths > 0)),
+            Collector::Distinct => {
+                let others_differ =
+                    others.iter().all(|other| self.is_defined(other)) && others.iter().map(Datum::value).all_unique();
+                return Some(Datum::Truth(others_differ && are_distinct(&mut numbers)));
+            }
+            Collector::Count => Some(truths),
+            _ if !others.is_empty() => None,
+            Collector::Min => numbers.iter().copied().min(),
+            Collector::Max => numbers.iter().copied().max(),
+            Collector::Product => numbers.iter().copied().try_fold(1, Value::checked_mul),
+            _ => numbers.iter().copied().try_fold(0, Value::checked_add),
+        };
+        result.map(Datum::Number)
+    }
+
+    pub fn items(&mut self, items: &Items) -> Vec<Member> {
+        let mut members = Vec::new();
+        self.for_each_item(items, &mut |member| members.push(member.clone()));
+        members
+    }
+
+    fn for_each_item(&mut self, items: &Items, visit: &mut impl FnMut(&Member)) {
+        _ = self.turns(&items.loops, &mut |this| {
+            for value in &items.values {
+                let member = this.member(value);
+                if items.flattens { this.flatten(&member, visit) } else { visit(&member) }
             }
             Continue(())
         });
     }
 
-    /// Runs `body` for each turn of the loops, given that `bound` names of the first have their values.
-    pub fn turns(
-        &mut self,
-        loops: &[Loop],
-        bound: usize,
-        body: &mut impl FnMut(&mut Self) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let Some((Loop::For(slots, list), inner)) = loops.split_first() else { return self.turn(loops, body) };
-        let list = self.evaluate(list);
-        for place in 0..self.length(list).unwrap_or(0) {
-            self.bindings[slots[bound]] = Binding::Known(self.member(list, place));
-            if bound + 1 < slots.len() { self.turns(loops, bound + 1, body) } else { self.turn(inner, body) }?;
+    fn flatten(&mut self, member: &Member, visit: &mut impl FnMut(&Member)) {
+        if !self.meter.read(member).is_list() {
+            return visit(member);
         }
-        Continue(())
+        let list = self.members(&member.datum).filter(|list| self.meter.spend(list.members.len() as u64).is_ok());
+        list.iter().flat_map(|list| &list.members).for_each(|member| self.flatten(member, visit));
     }
 
-    /// Passes any conditions, and then goes on to the next `for` or else to `body`.
-    #[inline]
-    fn turn(&mut self, loops: &[Loop], body: &mut impl FnMut(&mut Self) -> ControlFlow<()>) -> ControlFlow<()> {
-        for (place, step) in loops.iter().enumerate() {
-            match step {
-                Loop::If(condition) if self.truth(condition) => {}
-                Loop::If(_) => return Continue(()),
-                Loop::For(..) => return self.turns(&loops[place..], 0, body),
+    /// Runs `body` for each turn of the loops.
+    pub fn turns(&mut self, loops: &[Loop], body: &mut impl FnMut(&mut Self) -> ControlFlow<()>) -> ControlFlow<()> {
+        let (pattern, list, inner) = match loops.split_first() {
+            None => return body(self),
+            Some((Loop::If(condition), inner)) => {
+                return if self.truth(condition) { self.turns(inner, body) } else { Continue(()) };
             }
+            Some((Loop::For(pattern, list), inner)) => (pattern, self.evaluate(list), inner),
+        };
+        let mut turn = |this: &mut Self, member: Member| {
+            this.bind(pattern, member);
+            if this.meter.spend(1).is_ok() { this.turns(inner, body) } else { Break(()) }
+        };
+        match list {
+            Datum::Range(first, last) => (first..=last).try_for_each(|value| turn(self, Datum::Number(value).into())),
+            _ => self
+                .members(&list)
+                .iter()
+                .flat_map(|list| &list.members)
+                .try_for_each(|member| turn(self, member.clone())),
         }
-        body(self)
     }
 }
 
-/// The least number that occurs twice, if any does.
-pub fn repeated(numbers: &mut [Value]) -> Option<Value> {
+pub fn is_true(datum: &Datum) -> bool {
+    matches!(datum, Datum::Truth(true))
+}
+
+pub fn number(datum: &Datum) -> Option<Value> {
+    if let Datum::Number(number) = *datum { Some(number) } else { None }
+}
+
+fn are_distinct(numbers: &mut [Value]) -> bool {
     // Numbers that differ in their last seven bits are distinct, and that is far quicker to see than to sort them.
     let residues = numbers.iter().fold(0_u128, |residues, &number| residues | 1 << (number & 127));
     if residues.count_ones() as usize == numbers.len() {
-        return None;
+        return true;
     }
     numbers.sort_unstable();
-    numbers.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
+    numbers.windows(2).all(|pair| pair[0] != pair[1])
 }

@@ -1,7 +1,20 @@
 //! Operators, from the loosest to the tightest.
 
 use super::{Parsed, Parser};
-use crate::query::syntax::{Comparison, Factor, Kind, Node};
+use crate::query::limits::MAX_VALUE;
+use crate::query::syntax::{Comparison, Connective, Factor, Kind, Node, Subscript};
+
+/// The loosest first. The signs bind as in C#, and the words as in logic: `and` is `&`, and `or` is `||`.
+const CONNECTIVES: [(&str, Connective); 6] = [
+    (IMPLIES, Connective::Or),
+    ("or", Connective::Or),
+    ("&&", Connective::And),
+    ("|", Connective::Or),
+    ("xor", Connective::Xor),
+    ("and", Connective::And),
+];
+
+const IMPLIES: &str = "implies";
 
 const COMPARISONS: [(&str, Comparison); 6] = [
     ("==", Comparison::Equal),
@@ -17,8 +30,7 @@ const FACTORS: [(&str, Factor); 3] = [("*", Factor::Times), ("/", Factor::Over),
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Node> {
         self.nested(|parser| {
-            let start = parser.next;
-            let first = parser.joined("or", Kind::Or, |parser| parser.joined("and", Kind::And, Self::negation))?;
+            let (start, first) = (parser.next, parser.connected(0)?);
             if !parser.eat("?") {
                 return Ok(first);
             }
@@ -38,16 +50,19 @@ impl Parser<'_> {
         table.iter().find(|(sign, _)| self.eat(sign)).map(|&(_, meaning)| meaning)
     }
 
-    fn joined(&mut self, word: &str, kind: fn(Vec<Node>) -> Kind, part: fn(&mut Self) -> Parsed<Node>) -> Parsed<Node> {
-        let (start, first) = (self.next, part(self)?);
-        if !self.sees(0, word) {
-            return Ok(first);
+    /// Conditions that are joined by connectives from the `loosest` on, by precedence climbing.
+    fn connected(&mut self, loosest: usize) -> Parsed<Node> {
+        let (start, mut left) = (self.next, self.negation()?);
+        while let Some(level) = (loosest..CONNECTIVES.len()).find(|&level| self.sees(0, CONNECTIVES[level].0)) {
+            let ((word, connective), mut parts) = (CONNECTIVES[level], Vec::new());
+            while self.eat(word) {
+                parts.push(if word == IMPLIES { left.negated() } else { left });
+                left = self.connected(level + 1)?;
+            }
+            parts.push(left);
+            left = self.node(start, Kind::Connect(connective, parts));
         }
-        let mut parts = vec![first];
-        while self.eat(word) {
-            parts.push(part(self)?);
-        }
-        Ok(self.node(start, kind(parts)))
+        Ok(left)
     }
 
     fn negation(&mut self) -> Parsed<Node> {
@@ -61,19 +76,28 @@ impl Parser<'_> {
 
     fn comparison(&mut self) -> Parsed<Node> {
         let (start, left) = (self.next, self.range()?);
-        let Some(comparison) = self.operator(&COMPARISONS) else { return Ok(left) };
+        let is_denied = self.eat_all(&["not", "in"]);
+        let comparison = if is_denied || self.eat("in") {
+            None
+        } else {
+            let Some(comparison) = self.operator(&COMPARISONS) else { return Ok(left) };
+            Some(comparison)
+        };
         let sides = Box::new([left, self.range()?]);
         if self.operator(&COMPARISONS).is_some() {
             self.range()?;
             let error = self.source.error(self.span_from(start), "comparisons cannot be chained");
             return Err(error.help("write `a < b and b < c`"));
         }
-        Ok(self.node(start, Kind::Compare(comparison, sides)))
+        let kind = if let Some(comparison) = comparison { Kind::Compare(comparison, sides) } else { Kind::In(sides) };
+        let node = self.node(start, kind);
+        Ok(if is_denied { node.negated() } else { node })
     }
 
     fn range(&mut self) -> Parsed<Node> {
         let (start, first) = (self.next, self.terms()?);
-        if !self.eat("..") {
+        // A slice may leave out its end.
+        if self.sees(1, ",") || self.sees(1, "]") || !self.eat("..") {
             return Ok(first);
         }
         let ends = Box::new([first, self.terms()?]);
@@ -93,33 +117,87 @@ impl Parser<'_> {
     }
 
     fn factors(&mut self) -> Parsed<Node> {
-        let (start, first) = (self.next, self.unary()?);
-        let mut rest = Vec::new();
+        let (start, was_real) = (self.next, std::mem::take(&mut self.seen.is_real));
+        let (first, mut rest) = (self.unary()?, Vec::new());
         while let Some(factor) = self.operator(&FACTORS) {
             rest.push((factor, self.unary()?));
+            if factor == Factor::Over && self.seen.is_real {
+                let error = self.source.error(self.span_from(start), "after `Math.Pow`, C# divides with fractions");
+                return Err(error.help("multiply the other side instead, or write `(int)Math.Pow(…)` to drop them"));
+            }
         }
+        self.seen.is_real |= was_real;
         Ok(if rest.is_empty() { first } else { self.node(start, Kind::Factors(Box::new(first), rest)) })
     }
 
-    fn unary(&mut self) -> Parsed<Node> {
-        let start = self.next;
-        self.eat("+");
-        let signs: [(_, fn(_) -> _); 2] = [("-", Kind::Negate), ("!", Kind::Not)];
-        if let Some(kind) = self.operator(&signs) {
-            let operand = self.nested(Self::unary)?;
-            return Ok(self.node(start, kind(Box::new(operand))));
-        }
-        let (operand, indices) = (self.operand()?, self.indices()?);
-        Ok(if indices.is_empty() { operand } else { self.node(start, Kind::Index(Box::new(operand), indices)) })
+    /// A number, or its opposite.
+    pub(super) fn signed(is_negated: bool, operand: Node) -> Kind {
+        let zero = Node { kind: Kind::Number(0), span: operand.span.clone() };
+        Kind::Terms(vec![(false, zero), (is_negated, operand)])
     }
 
-    /// Any indices that come next, written `[i, j]` or `[i][j]`.
-    pub(super) fn indices(&mut self) -> Parsed<Vec<Node>> {
-        let mut indices = Vec::new();
+    pub(super) fn unary(&mut self) -> Parsed<Node> {
+        let start = self.next;
+        self.eat("+");
+        let kind = if self.eat("-") {
+            Self::signed(true, self.nested(Self::unary)?)
+        } else if self.eat("!") {
+            Kind::Not(Box::new(self.nested(Self::unary)?))
+        } else if let Some(cast) = self.cast()? {
+            cast
+        } else {
+            return self.postfix(start);
+        };
+        Ok(self.node(start, kind))
+    }
+
+    /// An operand, with the indices and methods that follow it.
+    fn postfix(&mut self, start: usize) -> Parsed<Node> {
+        let (outer, depth) = (std::mem::take(&mut self.seen), self.depth);
+        let mut node = self.operand()?;
+        loop {
+            let kind = if self.eat(".") {
+                self.descend()?;
+                self.method(node)?
+            } else if self.sees(0, "[") {
+                Kind::Index(Box::new(node), self.subscripts()?)
+            } else {
+                self.seen.include(outer);
+                self.depth = depth;
+                return Ok(node);
+            };
+            node = self.node(start, kind);
+        }
+    }
+
+    /// The indices that come next, written `[i, j]` or `[i][j]`.
+    fn subscripts(&mut self) -> Parsed<Vec<Subscript>> {
+        let mut subscripts = Vec::new();
         while self.eat("[") {
-            indices.extend(self.separated(Self::expression)?);
+            let nodes = self.separated(Self::subscript)?;
+            let last = nodes.len() - 1;
+            subscripts
+                .extend(nodes.into_iter().enumerate().map(|(place, node)| Subscript { node, closes: place == last }));
             self.expect("]")?;
         }
-        Ok(indices)
+        Ok(subscripts)
+    }
+
+    fn subscript(&mut self) -> Parsed<Node> {
+        let start = self.next;
+        let first = if self.sees(0, "..") { None } else { Some(self.expression()?) };
+        let first = match (first, self.eat("..")) {
+            (Some(index), false) => return Ok(index),
+            (first, _) => first.unwrap_or_else(|| self.node(start, Kind::Number(-MAX_VALUE))),
+        };
+        let is_open = self.sees(0, ",") || self.sees(0, "]");
+        let last = if is_open { self.node(start, Kind::Number(MAX_VALUE)) } else { self.expression()? };
+        Ok(self.node(start, Kind::Range(Box::new([first, last]))))
+    }
+}
+
+impl Node {
+    pub(super) fn negated(self) -> Self {
+        Self { span: self.span.clone(), kind: Kind::Not(Box::new(self)) }
     }
 }

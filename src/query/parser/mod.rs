@@ -1,21 +1,25 @@
 //! Tokens to a syntax tree, by recursive descent.
 
 mod clause;
+mod csharp;
 mod expression;
+mod methods;
 mod operand;
 mod scope;
 
 use super::lexer::{Class, Token, tokens};
 use super::limits::MAX_NESTING;
-use super::syntax::{Kind, Node, Query, Span};
+use super::syntax::{Argument, Function, Kind, Node, Span, Tree};
 use crate::puzzle::{InputError, Source};
-use scope::Scope;
+use scope::{Scope, Traits};
 
 type Parsed<T> = Result<T, InputError>;
 
-/// Reads a query and resolves its names.
-pub fn parse(source: &Source) -> Parsed<Query> {
-    Parser { source, tokens: tokens(source)?, next: 0, depth: 0, scope: Scope::default() }.query()
+/// Reads the query that starts at this byte, and resolves its names.
+pub fn parse(source: &Source, start: usize) -> Parsed<Tree> {
+    let (next, depth, scope, seen, functions, is_csharp, is_in_brackets) = Default::default();
+    Parser { source, tokens: tokens(source, start)?, next, depth, scope, seen, functions, is_csharp, is_in_brackets }
+        .query()
 }
 
 struct Parser<'a> {
@@ -24,6 +28,12 @@ struct Parser<'a> {
     next: usize,
     depth: usize,
     scope: Scope<'a>,
+    /// What is true of the expression so far.
+    seen: Traits,
+    functions: Vec<Function>,
+    is_csharp: bool,
+    /// Whether the query as a whole stands in brackets that are not yet closed.
+    is_in_brackets: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -47,7 +57,7 @@ impl<'a> Parser<'a> {
         match token.class {
             Class::Fixed(usual) => usual == wanted,
             Class::Name => token.text.eq_ignore_ascii_case(wanted),
-            Class::Number(_) | Class::End => false,
+            Class::Number(_) | Class::Text | Class::End => false,
         }
     }
 
@@ -87,8 +97,12 @@ impl<'a> Parser<'a> {
         let error = self.source.error_on(token.text, format!("expected {what}, found `{}`", token.text));
         match token.class {
             Class::Fixed("=") => error.help("to compare, write `==`"),
-            Class::Fixed("in") => error.help("to test for one of several values, write `any(x == v for v in …)`"),
-            Class::Fixed(".") => error.help("there are no methods: write `distinct(a, b)`, `sum(q)` or `len(q)`"),
+            Class::Fixed("=>") => {
+                error.help("write `>=` to compare, or `implies`; a function is made with `let f(x) = …`")
+            }
+            Class::Fixed("from") if self.tokens[self.next.saturating_sub(1)].text == "(" => {
+                error.help("a query cannot hold another: write `any(… for x in …)`, `count(…)` or `sum(…)`")
+            }
             _ => error,
         }
     }
@@ -109,6 +123,24 @@ impl<'a> Parser<'a> {
 
     fn node(&self, start: usize, kind: Kind) -> Node {
         Node { kind, span: self.span_from(start) }
+    }
+
+    /// Parses something, and also says what is true of the names that it reads.
+    fn tracking<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<(T, Traits)> {
+        let outer = std::mem::take(&mut self.seen);
+        let (parsed, traits) = (inner(self)?, self.seen);
+        self.seen.include(outer);
+        Ok((parsed, traits))
+    }
+
+    fn argument(&mut self) -> Parsed<Argument> {
+        self.tracking(Self::expression).map(|(node, traits)| Argument { node, reach: traits.reach })
+    }
+
+    /// None or more of something, and the bracket that closes them.
+    fn until<T>(&mut self, close: &str, one: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let all = if self.sees(0, close) { Vec::new() } else { self.separated(one)? };
+        self.expect(close).map(|()| all)
     }
 
     fn descend(&mut self) -> Parsed<()> {

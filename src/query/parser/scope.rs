@@ -2,46 +2,62 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::query::syntax::Slot;
+use crate::query::syntax::{Reach, Slot};
+
+/// What an expression passes on to those that use it.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub reach: Reach,
+    /// C# would have a floating-point number here.
+    pub is_real: bool,
+    /// C# would keep any repeats among its members.
+    pub is_sequence: bool,
+}
+
+impl Traits {
+    pub fn include(&mut self, other: Self) {
+        self.reach = self.reach.max(other.reach);
+        self.is_real |= other.is_real;
+        self.is_sequence |= other.is_sequence;
+    }
+}
+
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub traits: Traits,
+    /// If it is a function, which one, and how many arguments it takes.
+    pub function: Option<(usize, usize)>,
+    pub is_used: bool,
+}
 
 #[derive(Default)]
 pub struct Scope<'a> {
-    /// The name in every slot so far.
-    names: Vec<&'a str>,
+    /// What is in every slot so far.
+    pub names: Vec<Name<'a>>,
     of_clauses: FxHashMap<&'a str, Slot>,
-    /// The loop names in force, innermost last. They hide any others.
-    of_loops: Vec<Slot>,
+    /// The names of loops and parameters that are in force, innermost last. They hide any others.
+    pub locals: Vec<Slot>,
 }
 
 impl<'a> Scope<'a> {
-    /// Declares a name for the rest of the query, unless it is taken.
-    pub fn declare(&mut self, name: &'a str) -> Option<Slot> {
-        let slot = self.names.len();
-        self.names.push(name);
-        self.of_clauses.insert(name, slot).is_none().then_some(slot)
-    }
-
-    /// Declares a name until its loop is left.
-    pub fn enter_loop(&mut self, name: &'a str) -> Slot {
-        self.of_loops.push(self.names.len());
-        self.names.push(name);
+    /// A slot whose name is not in force yet.
+    pub fn add(&mut self, text: &'a str) -> Slot {
+        self.names.push(Name { text, traits: Traits::default(), function: None, is_used: false });
         self.names.len() - 1
     }
 
-    pub fn leave_loops(&mut self, count: usize) {
-        self.of_loops.truncate(self.of_loops.len() - count);
+    /// Puts a name in force for the rest of the query, and says whether it was free.
+    pub fn declare(&mut self, slot: Slot, traits: Traits) -> bool {
+        self.names[slot].traits = traits;
+        self.of_clauses.insert(self.names[slot].text, slot).is_none()
     }
 
     pub fn find(&self, name: &str) -> Option<Slot> {
-        self.of_loops.iter().rfind(|&&slot| self.names[slot] == name).or_else(|| self.of_clauses.get(name)).copied()
+        self.locals.iter().rfind(|&&slot| self.names[slot].text == name).or_else(|| self.of_clauses.get(name)).copied()
     }
 
     /// The names in force, latest first.
     pub fn visible(&self) -> impl Iterator<Item = &'a str> {
-        self.names.iter().rev().copied().filter(|name| self.find(name).is_some())
-    }
-
-    pub fn names(&self) -> Vec<String> {
-        self.names.iter().map(ToString::to_string).collect()
+        self.names.iter().rev().map(|name| name.text).filter(|name| self.find(name).is_some())
     }
 }

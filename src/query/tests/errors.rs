@@ -37,7 +37,7 @@ fn a_value_of_the_wrong_sort_is_refused() {
     assert_refused("from x in 1..9 where (x > 1) + 1 == 2", "(x > 1)", "expected a number, found a truth value");
     assert_refused("from x in 1..9 where x + 1", "x + 1", "expected a truth value");
     assert_refused("from q[1..2] in 1..9 where q > 1", "q", "found a list");
-    assert_refused("from x in 1..9 where all(i > 0 for i in 1..x)", "1..x", "depend on an unknown");
+    assert_refused("from x in 1..9 from q[1..x] in 1..2", "1..x", "depend on an unknown");
 }
 
 #[test]

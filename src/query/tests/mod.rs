@@ -8,17 +8,14 @@ mod random;
 
 use std::sync::Mutex;
 
-use super::{Program, params, parser};
+use super::{Program, Query};
 use crate::backend::{Backend, Backtrack};
 use crate::model::Model;
-use crate::puzzle::{Detail, InputError, Places, Puzzle, Source};
+use crate::puzzle::{Detail, InputError, Puzzle};
 use crate::search::{Control, Failure, Flow, Value};
 
 fn try_program(text: &str) -> Result<Program, InputError> {
-    let source = Source::new("test", text);
-    let mut query = parser::parse(&source)?;
-    params::apply(&mut query, &[].into(), &Places::default(), &source)?;
-    Program::new(source, query)
+    Query::parse(text)?.program()
 }
 
 fn program(text: &str) -> Program {
