@@ -7,6 +7,9 @@ use serde_json::Value as Json;
 use super::{Claim, InputError, Instance, Places, Puzzle, Source, json};
 use crate::search::Control;
 
+/// No whole number that a field takes is longer, and a Sudoku is.
+const MOST_DIGITS: usize = 80;
+
 /// Makes an instance with exactly one solution from the fields given, or `None` if the control stops first.
 pub type Generator = fn(Instance, &Control) -> Result<Option<Instance>, InputError>;
 
@@ -24,6 +27,8 @@ pub trait Family: DeserializeOwned + JsonSchema {
     const EXTENSIONS: &[&str] = &[];
     /// What `generate` runs.
     const GENERATOR: Option<Generator> = None;
+    /// The query that holds the whole of a genre: its rule, how its files are read, and its picture.
+    const QUERY: Option<&str> = None;
 
     /// Checks the fields and makes the puzzle. Contradictory givens are no error: they have no solution.
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError>;
@@ -53,6 +58,8 @@ pub struct Entry {
     pub extensions: &'static [&'static str],
     /// See [`Family::GENERATOR`].
     pub generator: Option<Generator>,
+    /// See [`Family::QUERY`].
+    pub query: Option<&'static str>,
     /// See [`Family::read_text`].
     pub read_text: fn(&Source) -> Result<Vec<Instance>, InputError>,
     /// See [`Family::infer`].
@@ -71,6 +78,7 @@ impl Entry {
             example: F::EXAMPLE,
             extensions: F::EXTENSIONS,
             generator: F::GENERATOR,
+            query: F::QUERY,
             read_text: F::read_text,
             infer: F::infer,
             schema: || schema_for!(F),
@@ -113,6 +121,8 @@ impl Entry {
             {
                 items
             }
+            // So many digits are a grid on one line, and would lose their places as a number.
+            Ok(_) if text.len() > MOST_DIGITS && text.bytes().all(|c| c.is_ascii_digit()) => text.into(),
             Ok(value) => value,
             Err(error) if text.trim_start().starts_with(['[', '{']) => return Err(error),
             Err(_) => text.to_ascii_lowercase().parse::<bool>().map_or_else(|_| text.into(), Json::Bool),

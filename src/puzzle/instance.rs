@@ -56,6 +56,12 @@ impl Instance {
         instance
     }
 
+    /// Sets every field that another instance has.
+    pub fn extend(&mut self, other: Self) {
+        self.places.0.extend(other.places.0.into_iter().filter(|(name, _)| other.fields.contains_key(name)));
+        self.fields.extend(other.fields);
+    }
+
     /// Removes a field and returns it.
     pub fn remove(&mut self, name: &str) -> Option<Json> {
         self.fields.shift_remove(name)
@@ -74,6 +80,11 @@ impl Instance {
     /// The fields, as the JSON form has them.
     pub fn fields(&self) -> &Map<String, Json> {
         &self.fields
+    }
+
+    /// The fields, for respelling their values, and where they were written.
+    pub(crate) fn fields_mut(&mut self) -> (&mut Map<String, Json>, &Places) {
+        (&mut self.fields, &self.places)
     }
 
     /// Where the fields were written.

@@ -67,7 +67,7 @@ pub(super) fn items(json: &str) -> Option<Vec<&str>> {
 }
 
 /// The text of each JSON value in a source that holds one or more.
-pub(super) fn values(source: &Source) -> Result<Vec<&str>, InputError> {
+pub(crate) fn values(source: &Source) -> Result<Vec<&str>, InputError> {
     serde_json::Deserializer::from_str(source.text())
         .into_iter::<&RawValue>()
         .map(|value| value.map(RawValue::get).map_err(|error| syntax_error(source, source.text(), &error)))
@@ -75,7 +75,7 @@ pub(super) fn values(source: &Source) -> Result<Vec<&str>, InputError> {
 }
 
 /// Parses `json`, a slice of the source. A key given twice is an error, since one value would be lost.
-pub(super) fn parse(source: &Source, json: &str) -> Result<serde_json::Value, InputError> {
+pub(crate) fn parse(source: &Source, json: &str) -> Result<serde_json::Value, InputError> {
     let value = serde_json::from_str(json).map_err(|error| syntax_error(source, json, &error))?;
     match repeated_key(json) {
         Some((key, again)) => {

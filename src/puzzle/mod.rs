@@ -5,7 +5,7 @@ pub mod drawing;
 mod error;
 mod family;
 mod instance;
-mod json;
+pub(crate) mod json;
 #[expect(clippy::module_inception, reason = "a file is named for its main type")]
 mod puzzle;
 mod source;

@@ -19,8 +19,14 @@ pub type Given = Vec<Option<Vec<Output>>>;
 /// What people write for a value that they have not filled in.
 const BLANKS: [&str; 5] = ["", ".", "?", "_", "-"];
 
-/// Reads JSON, `name = value` pairs, or bare values in the order selected.
+/// Reads JSON, the query's picture, `name = value` pairs, or bare values in the order selected.
 pub fn read(claim: &Claim, program: &Program) -> Result<Given, InputError> {
+    let Some([drawn, below]) = program.read_picture(claim) else { return read_values(claim, program) };
+    let both = read_values(&drawn, program)?.into_iter().zip(read_values(&below, program)?);
+    Ok(both.map(|(drawn, written)| written.or(drawn)).collect())
+}
+
+fn read_values(claim: &Claim, program: &Program) -> Result<Given, InputError> {
     let all = program.tree().labelled().map(|item| item.label.as_str()).collect_vec();
     let phrases = all.iter().copied().filter(|label| !is_name(label)).collect();
     let reader =

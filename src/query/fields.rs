@@ -1,12 +1,10 @@
 //! The fields of an instance.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
-use super::{Program, Query, params};
+use super::Query;
 use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
 
 /// Unknowns and conditions on them, in the query language.
@@ -15,7 +13,7 @@ pub(crate) struct Fields {
     /// The query. Any other field sets the `param` of its name.
     text: String,
     #[serde(flatten)]
-    params: BTreeMap<String, Json>,
+    params: Map<String, Json>,
 }
 
 impl Family for Fields {
@@ -25,11 +23,16 @@ impl Family for Fields {
     const EXTENSIONS: &[&str] = &["query"];
 
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
-        let query = Query::read(&places.source_of("text", self.text), 0)?;
-        Ok(Box::new(Program::new(&query, params::read(&query.tree, &self.params, places)?)?))
+        let source = places.source_of("text", self.text);
+        build(&Query::shared(source.name(), source.text())?, self.params, places)
     }
 
     fn read_text(source: &Source) -> Result<Vec<Instance>, InputError> {
         Ok(vec![Instance::of_text("text", source)])
     }
+}
+
+/// The puzzle that a query is with these values for its params.
+pub(crate) fn build(query: &Query, params: Map<String, Json>, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
+    Ok(Box::new(query.bind(params, places)?))
 }

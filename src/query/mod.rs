@@ -22,7 +22,9 @@ mod builtin;
 mod claim;
 mod compiler;
 mod conflict;
+pub(crate) mod data;
 mod datum;
+mod draw;
 mod fields;
 mod interpreter;
 mod lexer;
@@ -42,7 +44,7 @@ mod syntax;
 mod tests;
 mod witness;
 
-pub(crate) use fields::Fields;
+pub(crate) use fields::{Fields, build};
 pub use output::Output;
 use program::Program;
 pub use query::{Error, Query, Solution};

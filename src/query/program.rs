@@ -1,5 +1,7 @@
 //! A query with its data, as a puzzle.
 
+use std::sync::atomic::Ordering;
+
 use super::compiler::Compiled;
 use super::interpreter::{Assignment, Interpreter, Run};
 use super::quote::listed;
@@ -23,6 +25,10 @@ impl Program {
         let compiled = Compiled::new(&query.tree, &settings)?;
         let mut program =
             Self { compiled, interpreter: Interpreter::new(query.tree.clone(), settings), declared: Vec::new() };
+        if !query.has_drawn.load(Ordering::Relaxed) {
+            program.try_layers()?;
+            query.has_drawn.store(true, Ordering::Relaxed);
+        }
         program.declare_symmetries().map(|()| program)
     }
 
@@ -83,7 +89,25 @@ impl Puzzle for Program {
     }
 
     fn write_text(&self, answer: &[Value], detail: Detail, out: &mut String) {
-        output::write(self.shown(answer), detail, out);
+        let Ok(Some(picture)) = self.picture(answer) else { return output::write(self.shown(answer), detail, out) };
+        picture.write(out);
+        if !self.tree().shown.iter().all(|shown| self.is_drawn(&shown.label)) {
+            output::write(self.shown(answer).filter(|(label, _)| !self.is_drawn(label)), detail, out);
+        }
+    }
+
+    /// Values that are no answer, such as none at all, give the puzzle as it is printed.
+    fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
+        Some(self.picture(answer).ok()??.to_svg(self.title()))
+    }
+
+    fn drawable(&self, answer: Option<&[Value]>) -> Result<(), String> {
+        match answer.map(|answer| self.picture(answer)) {
+            _ if self.tree().layers.is_empty() => Err("this query has no picture: add a `draw` clause".into()),
+            Some(Err(error)) => Err(error.message().into()),
+            Some(Ok(None)) => Err("no layer of the `draw` clause gives its grid a size".into()),
+            Some(Ok(Some(_))) | None => Ok(()),
+        }
     }
 
     fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {

@@ -1,13 +1,14 @@
 //! Solving a query from Rust.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Index;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
+use super::data::Inputs;
 use super::syntax::Tree;
 use super::{Output, Program, output, params, parser};
 use crate::engine::Engine;
@@ -18,7 +19,10 @@ use crate::search::{Control, Failure, Flow, Value, lock};
 #[derive(Clone, Debug)]
 pub struct Query {
     pub(super) tree: Arc<Tree>,
-    settings: BTreeMap<String, Json>,
+    pub(crate) inputs: Arc<Inputs>,
+    /// Whether its picture has been tried on some data, which finds the faults of the `draw` clause itself.
+    pub(super) has_drawn: Arc<AtomicBool>,
+    settings: Map<String, Json>,
 }
 
 /// What a query selects, read as `solution["name"]`. The checker has accepted it.
@@ -48,7 +52,19 @@ impl Query {
 
     /// Reads the query that starts at this byte of a source.
     pub(crate) fn read(source: &Source, start: usize) -> Result<Self, InputError> {
-        Ok(Self { tree: Arc::new(parser::parse(source, start)?), settings: BTreeMap::new() })
+        let tree = parser::parse(source, start)?;
+        let inputs = Arc::new(Inputs::declared(&tree)?);
+        Ok(Self { tree: Arc::new(tree), inputs, has_drawn: Arc::default(), settings: Map::new() })
+    }
+
+    /// Reads the query in a text. The last one is kept, so that a file of data sets has it parsed once.
+    pub(crate) fn shared(name: &str, text: &str) -> Result<Self, InputError> {
+        static LAST: Mutex<Option<Query>> = Mutex::new(None);
+        let is_same = |last: &Self| last.tree.source.name() == name && last.tree.source.text() == text;
+        if let Some(last) = lock(&LAST).clone().filter(is_same) {
+            return Ok(last);
+        }
+        Self::read(&Source::new(name, text), 0).inspect(|query| *lock(&LAST) = Some(query.clone()))
     }
 
     /// The same query with a param set: to a number, a truth value, text, or a list of such.
@@ -86,7 +102,13 @@ impl Query {
     }
 
     pub(super) fn program(&self) -> Result<Program, InputError> {
-        Program::new(self, params::read(&self.tree, &self.settings, &Places::default())?)
+        self.bind(self.settings.clone(), &Places::default())
+    }
+
+    /// The query with these values for its params, which were written at these places.
+    pub(super) fn bind(&self, mut settings: Map<String, Json>, places: &Places) -> Result<Program, InputError> {
+        self.inputs.conform(&mut settings, places)?;
+        Program::new(self, params::read(&self.tree, &settings, places)?)
     }
 }
 

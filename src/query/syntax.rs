@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::builtin::{Builtin, Collector};
-use crate::puzzle::Source;
+use crate::puzzle::{InputError, Source};
 use crate::search::{Sense, Value};
 
 /// Bytes of the query's text.
@@ -29,6 +29,9 @@ pub struct Tree {
     pub unshown: Vec<Shown>,
     /// What `draw` lists.
     pub layers: Vec<Call>,
+    /// What `read` and `link` list.
+    pub reads: Vec<Call>,
+    pub links: Vec<Call>,
     /// What `symmetry` lists.
     pub symmetries: Vec<Call>,
     /// If solutions come in an order, the numbers that rise along it. Ties go as nested loops would have them.
@@ -200,7 +203,7 @@ impl Tree {
     /// A tree with nothing in it yet.
     pub fn new(source: Source) -> Self {
         let (names, clauses, functions, objective, shown, unshown) = Default::default();
-        let (layers, symmetries, order, setter, is_csharp, notes) = Default::default();
+        let (layers, reads, links, symmetries, order, setter, is_csharp, notes) = Default::default();
         Self {
             source,
             names,
@@ -210,6 +213,8 @@ impl Tree {
             shown,
             unshown,
             layers,
+            reads,
+            links,
             symmetries,
             order,
             setter,
@@ -262,6 +267,17 @@ impl Comparison {
             Self::Greater => order.is_gt(),
             Self::AtLeast => order.is_ge(),
         }
+    }
+}
+
+impl Call {
+    /// The one of `choices` that has its name.
+    pub fn among<'a, T>(&self, source: &Source, choices: &'a [T], name: fn(&T) -> &str) -> Result<&'a T, InputError> {
+        choices.iter().find(|choice| name(choice) == self.name).ok_or_else(|| {
+            let error = source.error(self.span.clone(), format!("this clause has no `{}`", self.name));
+            let names = Vec::from_iter(choices.iter().map(name));
+            error.help(format!("it has {}", names.join(", "))).suggest(&self.name, names)
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod check;
 mod closing;
 mod count;
 mod crosscheck;
+mod data;
 mod decode;
 mod destination;
 mod draft;

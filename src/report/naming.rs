@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use itertools::{Either, Itertools};
 use serde_json::Value as Json;
 
+use super::data::{self, Instances};
 use super::without_packing;
 use crate::puzzle::{Claim, Entry, InputError, Instance, Source};
 use crate::puzzles::{self, FAMILIES};
+use crate::query::data::{addresses, genre_of_address};
 
 /// An instance and its family.
 #[derive(Clone)]
@@ -66,23 +68,68 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// Reads the file, if one is named, and applies the settings to each instance in it.
+    /// Reads the files that are named, and applies the settings to each instance in them.
+    ///
+    /// This is the one place where naming an instance opens a file.
     pub fn load(&self) -> Result<Batch<Named>, InputError> {
-        let instances = match self.files[..] {
-            [] => Vec::from_iter(self.family.map(|family| Ok(Named { family, instance: Instance::default() }))),
-            [file] => read(self.family, file, &Source::open(file)?)?,
-            [_, extra, ..] => {
-                let error =
-                    InputError::new(format!("`{}` is a second file, or a field without its `=`", extra.display()));
-                return Err(error.help("name one file, and quote a value that has spaces: rule='A or B'"));
-            }
+        let settings = self.settings.iter().filter_map(|setting| setting.split_once('='));
+        let keys = settings.clone().map(|(key, _)| key).collect_vec();
+        let (values, mut files): (Vec<_>, Vec<_>) =
+            settings.partition_map(|(key, value)| match value.strip_prefix('@') {
+                Some(path) if !path.starts_with('@') => Either::Right((key, Path::new(path))),
+                unescaped => Either::Left(format!("{key}={}", unescaped.unwrap_or(value))),
+            });
+        let values = values.iter().map(String::as_str).collect_vec();
+        let with_values = |all: Instances| all.into_iter().map(|named| named?.with_settings(&values)).collect_vec();
+        let inputs = self.files.iter().chain(files.iter().map(|(_, path)| path)).map(PathBuf::from).collect();
+
+        // A query comes first, since it says how the other files are read.
+        let has_query = self.family.is_some_and(|family| family.name == "query") && keys.contains(&"text");
+        let (mut instances, data) = match self.files.split_first().filter(|_| !has_query) {
+            Some((file, data)) => (with_values(read(self.family, file, &open(file)?)?), data),
+            None => (with_values(Vec::from_iter(self.family.map(Named::of).map(Ok))), &self.files[..]),
         };
-        let instances = instances.into_iter().map(|named| named?.with_settings(&self.settings)).collect();
-        Ok(Batch { instances, inputs: self.files.iter().map(PathBuf::from).collect() })
+        files.sort_by_key(|&(key, _)| key != "text");
+        for (key, path) in files {
+            let Some(first) = instances.iter().flatten().next() else { break };
+            let source =
+                Source::open(path).map_err(|error| error.help("a value that starts with `@` is written `@@`"))?;
+            let sets = first.values_of(key, &source)?;
+            instances = data::combine(instances, sets, &source)?;
+        }
+        for (place, &file) in data.iter().enumerate() {
+            let first = instances.first().cloned().transpose()?;
+            let Some(query) = first.filter(|first| place == 0 && first.family.name == "query" && !is_bare_word(file))
+            else {
+                let error =
+                    InputError::new(format!("`{}` is a second file, or a field without its `=`", file.display()));
+                return Err(error.help("name one file, and quote a value that has spaces: rule='A or B'"));
+            };
+            let source = open(file)?;
+            let mut sets = query.data_sets(&source, &keys)?.unwrap_or_default();
+            for set in sets.iter_mut().flatten() {
+                keys.iter().for_each(|key| _ = set.remove(key));
+            }
+            instances = data::combine(instances, sets, &source)?;
+        }
+        Ok(Batch { instances, inputs })
+    }
+}
+
+/// A file, or a puzz.link address in its place.
+fn open(file: &Path) -> Result<Source, InputError> {
+    match file.to_str().filter(|word| genre_of_address(word).is_some()) {
+        Some(address) => Ok(Source::new("the address", address)),
+        None => Source::open(file),
     }
 }
 
 impl Named {
+    /// An instance with no field set.
+    pub fn of(family: &'static Entry) -> Self {
+        Self { family, instance: Instance::default() }
+    }
+
     /// Finds the family of a JSON instance. `given` is the one that the command line names, if any.
     pub fn from_json(given: Option<&'static Entry>, mut instance: Instance) -> Result<Self, InputError> {
         instance.remove("$schema");
@@ -157,19 +204,19 @@ pub(crate) fn family_of_file(path: &Path) -> Option<&'static Entry> {
 }
 
 /// The instances in a file's text.
-pub(crate) fn read(
-    family: Option<&'static Entry>,
-    path: &Path,
-    source: &Source,
-) -> Result<Vec<Result<Named, InputError>>, InputError> {
+pub(crate) fn read(family: Option<&'static Entry>, path: &Path, source: &Source) -> Result<Instances, InputError> {
     let family = family.or_else(|| family_of_file(path));
-    let is_json = source.text().trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{')
-        || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let is_object = source.text().trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{');
+    let is_json = is_object || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let all: Vec<_> = match family {
+        Some(family) if !is_object && let Some(sets) = Named::of(family).data_sets(source, &[])? => {
+            sets.into_iter().map(|set| Ok(Named { family, instance: set? })).collect()
+        }
         _ if is_json => Instance::read_json(source)?.into_iter().map(|one| Named::from_json(family, one)).collect(),
         Some(family) => {
             (family.read_text)(source)?.into_iter().map(|instance| Ok(Named { family, instance })).collect()
         }
+        None if addresses(source.text()).next().is_some() => data::at_addresses(source)?,
         None => return Err(unread(path, source)),
     };
     if all.is_empty() { Err(InputError::new(format!("{} holds no instance", source.name()))) } else { Ok(all) }

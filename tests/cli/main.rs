@@ -4,6 +4,7 @@ mod batches;
 mod bench;
 mod cnf;
 mod commands;
+mod data;
 mod export;
 mod faults;
 mod files;

@@ -13,7 +13,7 @@ use crate::query::syntax::{
 use crate::search::Sense;
 
 /// Words that start a clause where one may start, and are free to be names.
-const OTHER_CLAUSES: [&str; 5] = ["exists", "implied", "draw", "symmetry", "orderby"];
+const OTHER_CLAUSES: [&str; 7] = ["exists", "implied", "draw", "read", "link", "symmetry", "orderby"];
 
 impl<'a> Parser<'a> {
     pub(super) fn query(mut self) -> Parsed<Tree> {
@@ -76,6 +76,10 @@ impl<'a> Parser<'a> {
             tree.order.get_or_insert_default().splice(..0, keys);
         } else if self.eat("draw") {
             tree.layers.extend(self.separated(Self::named_call)?);
+        } else if self.eat("read") {
+            tree.reads.extend(self.separated(Self::named_call)?);
+        } else if self.eat("link") {
+            tree.links.extend(self.separated(Self::named_call)?);
         } else if self.eat("symmetry") {
             tree.symmetries.extend(self.separated(Self::named_call)?);
         } else if self.eat("generate") {
