@@ -5,6 +5,7 @@
 //! | Parser | Sections |
 //! |---|---|
 //! | A family's name | Its file, JSON or text; a `key=value` on each line; answers, as `check` reads them |
+//! | `data` | A query or the name of a genre; its data |
 //! | `decode` | An exported file; a solver's reply |
 //! | `merge` | Shards' results |
 //! | `options` | The value of `--encoding`, `--shard` or `--solver`, or a sweep |
@@ -37,6 +38,7 @@ fn parse(parser: &str, bytes: &[u8]) -> Result<(), Error> {
     let [first, second, third] = [(); 3].map(|()| Source::new("section", sections.next().unwrap_or_default()));
     match parser {
         "decode" => report::decode(&run(), &first, &second, None).map(drop),
+        "data" => data(first.text(), &second),
         "merge" => report::merge(&run(), &[first], None).map(drop),
         "options" => {
             let text = first.text();
@@ -66,6 +68,20 @@ fn check(family: &'static Entry, file: &Source, settings: &Source, answers: &Sou
                 _ = Nobody.solution(&*job.puzzle, &answer, Detail::Full);
             }
         }
+    }
+    Ok(())
+}
+
+/// Reads the data in both ways that a command can, and draws the first puzzle.
+fn data(query: &str, data: &Source) -> Result<(), Error> {
+    let mut named = Named::of(puzzles::family(query.trim()).or(puzzles::family("query")).expect("it is a family"));
+    if named.family.name == "query" {
+        named.instance.set("text", query);
+    }
+    _ = named.values_of("clues", data);
+    if let Some(set) = named.data_sets(data, &[])?.into_iter().flatten().next() {
+        named.instance.extend(set?);
+        _ = named.family.build(named.instance)?.draw(&[]);
     }
     Ok(())
 }

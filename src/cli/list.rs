@@ -6,8 +6,8 @@ use serde_json::{Value as Json, json};
 
 use super::options::BackendName;
 use crate::encode::Encoding;
-use crate::puzzle::Entry;
-use crate::puzzles::FAMILIES;
+use crate::puzzle::{Entry, InputError};
+use crate::puzzles::{self, FAMILIES};
 use crate::search::Scope;
 
 /// Names, each with what it means.
@@ -33,6 +33,15 @@ pub(super) fn text() -> String {
         FAMILIES.iter().map(family).join(""),
         table(backends())
     )
+}
+
+/// The query that a genre is.
+pub(super) fn query(name: &str) -> Result<&'static str, InputError> {
+    puzzles::family(name).and_then(|family| family.query).ok_or_else(|| {
+        let genres = FAMILIES.iter().filter(|family| family.query.is_some()).map(|family| family.name);
+        let error = InputError::new(format!("there is no genre called `{name}`"));
+        error.help(format!("the genres are {}", genres.clone().join(", "))).suggest(name, genres)
+    })
 }
 
 fn example(family: &Entry) -> String {

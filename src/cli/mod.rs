@@ -77,7 +77,10 @@ enum Command {
     #[command(subcommand)]
     Minizinc(minizinc::Command),
     /// Show the families with their fields and methods, the back ends and the encodings
-    List,
+    List {
+        /// Print this genre's query instead
+        genre: Option<String>,
+    },
     /// Print the JSON Schema of instance files
     Schema,
     /// Print a shell's completion script
@@ -107,9 +110,16 @@ impl Command {
             Self::Generate(args) => args.run(session),
             Self::Merge(args) => args.run(session),
             Self::Minizinc(command) => command.run(session),
-            Self::List => {
+            Self::List { genre } => {
                 session.options.refuse("list", SEARCH_OPTIONS)?;
-                session.print(&if session.options.json { list::json().to_string() } else { list::text() })
+                session.print(&match (genre, session.options.json) {
+                    (Some(genre), false) => list::query(&genre)?.into(),
+                    (Some(genre), true) => {
+                        serde_json::json!({"puzzle": "query", "text": list::query(&genre)?}).to_string()
+                    }
+                    (None, false) => list::text(),
+                    (None, true) => list::json().to_string(),
+                })
             }
             Self::Schema => {
                 session.options.refuse("schema", SEARCH_OPTIONS)?;

@@ -16,6 +16,7 @@
 
 mod cnf;
 mod flatzinc;
+mod genres;
 mod hanging;
 mod literals;
 mod mobile;
@@ -35,6 +36,7 @@ pub use queens::Queens;
 pub use squares::{Shape, Squares};
 
 pub(crate) use self::flatzinc::MZNLIB;
+use self::genres::Genre;
 use crate::puzzle::Entry;
 
 /// Every family, in the order that `gordian list` shows.
@@ -46,6 +48,18 @@ pub const FAMILIES: &[Entry] = &[
     Entry::of::<NecklacePair>(),
     Entry::of::<NecklaceWords>(),
     Entry::of::<Beads>(),
+    Entry::of::<Genre<0>>(),
+    Entry::of::<Genre<1>>(),
+    Entry::of::<Genre<2>>(),
+    Entry::of::<Genre<3>>(),
+    Entry::of::<Genre<4>>(),
+    Entry::of::<Genre<5>>(),
+    Entry::of::<Genre<6>>(),
+    Entry::of::<Genre<7>>(),
+    Entry::of::<Genre<8>>(),
+    Entry::of::<Genre<9>>(),
+    Entry::of::<Genre<10>>(),
+    Entry::of::<Genre<11>>(),
     Entry::of::<crate::query::Fields>(),
     Entry::of::<cnf::Fields>(),
     Entry::of::<wcnf::Fields>(),

@@ -8,6 +8,7 @@ mod data;
 mod export;
 mod faults;
 mod files;
+mod genres;
 mod hanging;
 mod hints;
 mod instances;
