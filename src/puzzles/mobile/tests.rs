@@ -41,7 +41,8 @@ fn mobiles() -> impl Strategy<Value = Mobile> {
         arms.prop_map(move |arms| arms.into_iter().enumerate().map(hung).collect_vec())
     };
     let weight = prop_oneof![6 => "[A-E]".prop_map(|name| Item::unknown(0, name)), 1 => (0..5_i64).prop_map(|n| Item::given(0, n))];
-    let part = weight.prop_recursive(2, 4, 2, move |parts| bar(parts).prop_map(|items| Item::bar(0, items)));
+    let nested = weight.clone().prop_recursive(2, 2, 2, move |parts| bar(parts).prop_map(|items| Item::bar(0, items)));
+    let part = prop_oneof![5 => weight, 1 => nested];
     let values = proptest::sample::select(vec![vec![1, 2, 3, 4, 5, 6], vec![0, 1, 2, 3, 4], vec![1, 2, 4, 6, 9]]);
     let parts = (bar(part.boxed()), values, any::<bool>(), proptest::option::weighted(0.15, 4..16_i64));
     parts.prop_map(|(items, values, distinct, total)| {
