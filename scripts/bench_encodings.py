@@ -13,7 +13,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from race import PROGRAM, ROOT, made
+from race import made
+from stopwatch import PROGRAM, ROOT
 
 # The arguments of `bench`, by the name of a row. One that starts with `{` is an instance's JSON.
 Rows = dict[str, list[str]]

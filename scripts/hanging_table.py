@@ -20,7 +20,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from race import PROGRAM, YARDSTICK, made
+from race import YARDSTICK, made
+from stopwatch import PROGRAM
 
 
 @dataclass

@@ -18,10 +18,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import make_mobile
+from stopwatch import PROGRAM, ROOT
 
-ROOT = Path(__file__).resolve().parents[1]
 YARDSTICK = Path(os.environ.get("YARDSTICK", ROOT.parent / "shared/yardstick"))
-PROGRAM = Path(os.environ.get("GORDIAN", ROOT / "target/release/gordian"))
 
 # Instances as JSON, by name.
 Instances = dict[str, str]

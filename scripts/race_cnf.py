@@ -14,8 +14,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from race import PROGRAM
-from stopwatch import median_seconds
+from stopwatch import PROGRAM, median_seconds
 
 Clauses = Iterator[list[int]]
 SATISFIABLE, UNSATISFIABLE = 10, 20

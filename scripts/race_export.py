@@ -8,7 +8,6 @@ Our time is that of the whole process. PySAT's leaves out starting Python and im
 """
 
 import argparse
-import os
 import statistics
 import subprocess
 import tempfile
@@ -18,8 +17,7 @@ from pathlib import Path
 
 from pysat.card import CardEnc, EncType
 from pysat.formula import CNF
-
-PROGRAM = Path(os.environ.get("GORDIAN", Path(__file__).resolve().parents[1] / "target/release/gordian"))
+from stopwatch import PROGRAM
 
 
 def with_gordian(size: int, path: Path) -> None:

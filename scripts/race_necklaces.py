@@ -11,8 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from race import PROGRAM
-from stopwatch import median_seconds
+from stopwatch import PROGRAM, median_seconds
 
 LENGTH = 10**7
 

@@ -13,34 +13,24 @@ import random
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
-from typing import Any
 
-from race import PROGRAM, YARDSTICK
+from race import YARDSTICK
+from stopwatch import PROGRAM, median_seconds, summary, timed
 
 RUNS = 5
 
 
-def seconds(*command: object, runs: int = RUNS, unit: str = "") -> float:
+def seconds(*command: object, runs: int) -> float:
     """The median time of the whole process, with its output thrown away."""
-
-    def once() -> float:
-        start = time.perf_counter()
-        environment = {**os.environ, "GORDIAN_VECTORS": unit}
-        subprocess.run([str(word) for word in command], stdout=subprocess.DEVNULL, env=environment, check=True)
-        return time.perf_counter() - start
-
-    return statistics.median(once() for _ in range(runs))
+    [(median, finished)] = median_seconds([command], runs, subprocess.DEVNULL)
+    finished.check_returncode()
+    return median
 
 
-def summary(*args: object) -> Any:
-    return json.loads(subprocess.check_output([PROGRAM, *map(str, args), "--json"]).splitlines()[-1])
-
-
-def show(*args: object, runs: int = RUNS, unit: str = "") -> None:
+def show(*args: object, runs: int = RUNS) -> None:
     label = " ".join(arg.name if isinstance(arg, Path) else str(arg) for arg in args)
-    print(f"{label} {unit}: {seconds(PROGRAM, *args, runs=runs, unit=unit):.3f} s", flush=True)
+    print(f"{label}: {seconds(PROGRAM, *args, runs=runs):.3f} s", flush=True)
 
 
 def textbook(folder: Path) -> None:
@@ -49,11 +39,13 @@ def textbook(folder: Path) -> None:
 
 
 def units(_: Path) -> None:
-    for unit in ("scalar", "neon", "avx2", "avx512"):
-        probe = [str(PROGRAM), "count", "queens", "size=8"]
-        if subprocess.run(probe, env={"GORDIAN_VECTORS": unit}, capture_output=True, check=False).returncode == 0:
+    for unit in ("scalar", "neon", "sse4.2", "avx2", "avx512"):
+        os.environ["GORDIAN_VECTORS"] = unit
+        if timed([PROGRAM, "count", "queens", "size=8"])[1].returncode == 0:
+            print(unit)
             for threads in (1, 2):
-                show("count", "queens", "size=17", "-p", threads, runs=1 if unit == "scalar" else RUNS, unit=unit)
+                show("count", "queens", "size=17", "-p", threads, runs=1 if unit == "scalar" else RUNS)
+    del os.environ["GORDIAN_VECTORS"]
 
 
 def variants(_: Path) -> None:

@@ -18,7 +18,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -27,7 +26,7 @@ from pathlib import Path
 
 from classics_cpsat import MODELS
 from ortools.sat.python import cp_model
-from race import PROGRAM, ROOT
+from stopwatch import ROOT, summary
 
 GECODE_MODELS = ROOT / "scripts/classics"
 
@@ -91,12 +90,9 @@ class Result:
 def gordian(name: str, params: Params, limit: float) -> Result:
     settings = [f"{key}={json.dumps(value)}" for key, value in params.items()]
     query = str(ROOT / f"instances/query/{name}.query")
-    command = [str(PROGRAM), PROBLEMS[name].task, query, *settings, "--json", "-t", f"{limit * 1000:.0f}ms"]
-    start = time.perf_counter()
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
-    seconds, summary = time.perf_counter() - start, json.loads(output.splitlines()[-1])
-    finished = summary["status"] == ("optimal" if "objective" in summary else "solved")
-    return Result(seconds, str(summary.get("count", summary.get("objective", "solved"))) if finished else None)
+    end = summary(PROBLEMS[name].task, query, *settings, "-t", f"{limit * 1000:.0f}ms")
+    finished = end["status"] == ("optimal" if "objective" in end else "solved")
+    return Result(end["process"], str(end.get("count", end.get("objective", "solved"))) if finished else None)
 
 
 def gecode(name: str, params: Params, limit: float, threads: int) -> Result:

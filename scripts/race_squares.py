@@ -15,11 +15,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
-from race import PROGRAM, YARDSTICK
+from race import YARDSTICK
+from stopwatch import summary
 
 Json = dict[str, Any]
 
@@ -36,14 +36,6 @@ KINDS = [
 ]
 MINIMIZED = [(16, 16), (20, 20), (24, 24), (32, 32), (16, 100), (40, 70), (50, 50), (64, 64), (100, 100)]
 PEER_STARTUP = 0.5
-
-
-def run(*words: object) -> Json:
-    """The product's summary, with the time of its whole process."""
-    start = time.perf_counter()
-    done = subprocess.run([PROGRAM, *map(str, words), "--json"], capture_output=True, text=True, check=False)
-    process = time.perf_counter() - start
-    return {**json.loads(done.stdout.splitlines()[-1]), "process": process}
 
 
 def cadical(path: Path, limit: float) -> Json:
@@ -65,9 +57,9 @@ def random_grid(rng: random.Random, shape: str, colors: int, rows: int, cols: in
 
 def seeds(args: argparse.Namespace) -> None:
     def milliseconds(size: int, seed: int) -> float:
-        runs = [run("solve", "squares", f"size={size}", "-r", seed) for _ in range(3)]
-        assert all(result["status"] == "solved" for result in runs)
-        return float(1000 * statistics.median(result["process"] for result in runs))
+        result = summary("solve", "squares", f"size={size}", "-r", seed, runs=3)
+        assert result["status"] == "solved"
+        return float(1000 * result["process"])
 
     for size in (13, 14):
         times = sorted(milliseconds(size, args.seeds[0] * 1000 + seed) for seed in range(1000))
@@ -83,7 +75,7 @@ def sweep(args: argparse.Namespace) -> None:
                 for given in (0, share):
                     grid = random_grid(rng, shape, colors, rng.randint(*heights), rng.randint(*widths), given)
                     path.write_text(json.dumps(grid))
-                    ours.append(run("solve", path, "-t", f"{round(1000 * args.seconds)}ms"))
+                    ours.append(summary("solve", path, "-t", f"{round(1000 * args.seconds)}ms"))
                     theirs.append(cadical(path, args.seconds))
                     assert {ours[-1]["status"], theirs[-1]["status"]} != {"solved", "impossible"}, grid
             totals = [
@@ -98,15 +90,13 @@ def minimize(args: argparse.Namespace) -> None:
     for rows, cols in MINIMIZED:
         words = ["solve", "squares", f"rows={rows}", f"cols={cols}", "minimize=true"]
         limit = f"{round(1000 * args.seconds)}ms"
-        print(
-            f"{rows}x{cols}:", *(run(*words, "-t", limit, "-r", seed)["objective"] for seed in args.seeds), flush=True
-        )
+        faults = [summary(*words, "-t", limit, "-r", seed)["objective"] for seed in args.seeds]
+        print(f"{rows}x{cols}:", *faults, flush=True)
 
 
 def shards(_: argparse.Namespace) -> None:
     def seconds(size: int, *words: object) -> float:
-        runs = (run("count", "squares", f"size={size}", "-p", 1, *words)["process"] for _ in range(repeats))
-        return float(statistics.median(runs))
+        return float(summary("count", "squares", f"size={size}", "-p", 1, *words, runs=repeats)["process"])
 
     for size, repeats in ((6, 31), (7, 5), (8, 1)):
         # Start-up is the time of a shard that has nothing to search.
