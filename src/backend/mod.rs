@@ -1,10 +1,12 @@
 //! The solvers that take any model.
 
 mod backtrack;
+mod command;
 mod ilp;
 mod learn;
 mod loose;
 mod network;
+mod process;
 mod sat;
 #[cfg(test)]
 mod tests;
@@ -12,11 +14,12 @@ mod worker;
 
 pub use backtrack::Backtrack;
 pub(crate) use backtrack::{Outlook, Paced, cubes, narrowed, side_budget};
-pub use ilp::Ilp;
+pub use command::{Language, SolverCommand};
+pub use ilp::{Ilp, Milp};
 pub use learn::Learn;
 pub(crate) use learn::{Learner, Solver, Verdict};
-pub(crate) use sat::Process;
-pub use sat::{Sat, SatSolver, SolverCommand};
+pub(crate) use process::Process;
+pub use sat::{Sat, SatSolver};
 
 use crate::model::{Model, Objective};
 use crate::search::{Census, Control, Ending, Failure, Incumbent, Method, Sink, Solutions, Tally, Task};

@@ -9,13 +9,14 @@ use crate::report::{self, naming::Batch};
 const EXAMPLES: &str = "\
 Examples:
   cadical queens.cnf | gordian decode queens.cnf
-  minisat queens.cnf result; gordian decode queens.cnf < result";
+  minisat queens.cnf result; gordian decode queens.cnf < result
+  highs queens.lp --solution_file result; gordian decode queens.lp < result";
 
 /// Turn another solver's output, on standard input, into a checked answer
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The DIMACS or WCNF file that `export` wrote
+    /// The DIMACS, WCNF or LP file that `export` wrote
     exported: PathBuf,
     /// Draw the answer in this file
     #[arg(long, value_name = "FILE")]

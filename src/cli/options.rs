@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use clap::ValueEnum;
 
 use super::list;
-use crate::backend::{Backtrack, Ilp, Learn, Sat, SatSolver, SolverCommand};
-use crate::encode::Encoding;
+use crate::backend::{Backtrack, Language, Learn, Milp, Sat, SatSolver, SolverCommand};
+use crate::encode::{Encoding, Formulation};
 use crate::engine::{Engine, Question};
 use crate::model::MAX_MAGNITUDE;
 use crate::puzzle::Solutions;
@@ -104,11 +104,14 @@ pub(super) struct SolverOptions {
     /// Use a SAT solver on this encoding: any of int=…, amo=… and sum=…, with commas between (see `gordian list`)
     #[arg(long)]
     pub encoding: Option<Encoding>,
-    /// Run this SAT solver, without a shell. The DIMACS path replaces {input} or is appended; the answer is read from {output} if that is named, else from standard output
+    /// Solve an integer program in this formulation: plain, tight or cuts [default: cuts]
+    #[arg(long, value_name = "NAME", conflicts_with = "encoding")]
+    formulation: Option<Formulation>,
+    /// Run this SAT, MaxSAT or LP solver, without a shell. The file's path replaces {input}, {wcnf} or {lp}, or is appended; the answer is read from {output} if that is named, else from standard output. highs, cbc, glpsol and rc2.py need only be named
     #[arg(long, value_name = "COMMAND", conflicts_with = "backend")]
     pub solver: Option<SolverCommand>,
     /// Use just this one of the family's own methods (see `gordian list`)
-    #[arg(long, value_name = "NAME", value_parser = method_named, conflicts_with_all = ["backend", "encoding", "solver"])]
+    #[arg(long, value_name = "NAME", value_parser = method_named, conflicts_with_all = ["backend", "encoding", "formulation", "solver"])]
     method: Option<&'static str>,
 }
 
@@ -139,17 +142,36 @@ impl SolverOptions {
 
     /// The back end that writes a proof.
     pub fn prover(&self) -> Result<Sat, Error> {
-        if matches!(self.backend, BackendName::Ilp | BackendName::Backtrack | BackendName::Learn) {
+        if matches!(self.backend, BackendName::Ilp | BackendName::Backtrack | BackendName::Learn)
+            || self.formulation.is_some()
+        {
             return Err(Error::usage("--proof refutes clauses, so it needs a SAT back end: auto, cadical or varisat"));
         }
         let solver = self.sat_solver()?.unwrap_or_else(|| SatSolver::linked().swap_remove(0));
         Ok(Sat::new(solver, self.encoding.unwrap_or_default()))
     }
 
+    /// The integer-programming back end that the options ask for, if they ask for one.
+    fn milp(&self) -> Result<Option<Milp>, Error> {
+        let milp = Milp::new(self.formulation.unwrap_or_default());
+        match (&self.solver, self.backend) {
+            (Some(command), _) if command.language() == Language::Lp => match self.encoding {
+                Some(_) => Err(Error::usage("--encoding chooses clauses, and this solver reads an LP file")),
+                None => Ok(Some(milp.with_solver(command.clone()))),
+            },
+            (None, BackendName::Ilp) if self.encoding.is_none() => Ok(Some(milp)),
+            _ if self.formulation.is_none() => Ok(None),
+            (None, BackendName::Auto) => Ok(Some(milp)),
+            _ => Err(Error::usage("--formulation chooses an integer program, so it needs ilp or an LP solver")),
+        }
+    }
+
     pub fn engine(&self) -> Result<Engine, Error> {
+        if let Some(milp) = self.milp()? {
+            return Ok(Engine::using(milp));
+        }
         Ok(match (self.sat_solver()?, self.backend) {
             (Some(solver), _) => Engine::using(Sat::new(solver, self.encoding.unwrap_or_default())),
-            (None, BackendName::Ilp) => Engine::using(Ilp),
             (None, BackendName::Backtrack) => Engine::using(Backtrack),
             (None, BackendName::Learn) => Engine::using(Learn),
             (None, _) => self.method.map_or_else(Engine::auto, Engine::only),

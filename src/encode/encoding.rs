@@ -18,7 +18,7 @@ macro_rules! named {
             /// Every encoding of this kind.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            /// The name that `--encoding` knows it by.
+            /// The name that its option knows it by.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)+
@@ -67,6 +67,29 @@ named! {
         Totalizer = "totalizer",
         /// A sorting network where the sum is a plain count, and otherwise the default.
         Sorter = "sorter",
+    }
+}
+
+named! {
+    /// How a model becomes an integer program.
+    #[derive(Default)]
+    Formulation {
+        /// An integer column for each variable, a row for each clause, and big-Ms from the bounds alone.
+        Plain = "plain",
+        /// No integer column where indicators will do, a row for each clique, and reduced coefficients.
+        Tight = "tight",
+        /// The same, with connectivity left to cuts that are added on demand.
+        #[default]
+        Cuts = "cuts",
+    }
+}
+
+impl FromStr for Formulation {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut chosen = None;
+        choose(&mut chosen, Self::ALL, Self::name, &text.trim().to_lowercase()).map(|()| chosen.unwrap_or_default())
     }
 }
 

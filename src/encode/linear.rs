@@ -37,6 +37,11 @@ impl Encoder<'_> {
         Ok((constant + least, terms))
     }
 
+    /// Weights and literals, such that the cost is a constant plus the weights of those that are false.
+    pub fn soft_clauses(&mut self, objective: &Objective) -> Result<Vec<(Wide, Bit)>, Halt> {
+        Ok(self.cost(objective)?.1.iter().flat_map(Term::parts).map(|part| (part.weight, !part.bit)).collect())
+    }
+
     /// Encodes an objective's cost for bounds up to `most`.
     pub fn gauge(&mut self, objective: &Objective, most: Value) -> Result<Gauge, Halt> {
         let (base, terms) = self.cost(objective)?;

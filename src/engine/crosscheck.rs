@@ -31,6 +31,8 @@ pub struct Comparison {
     pub agreement: Agreement,
     /// The run of each contender that takes such a puzzle.
     pub runs: Vec<Run>,
+    /// The labels of those that a limit stopped, or kept from starting.
+    pub unfinished: Vec<String>,
 }
 
 /// One contender's part in a cross-check.
@@ -86,8 +88,11 @@ pub fn crosscheck(
     runs.sort_by_key(|&(index, _)| index);
     let mut runs: Vec<_> = runs.into_iter().map(|(_, run)| run).collect();
     let agreement = compare(&runs, contenders.len())?;
+    let is_done = |run: &Run| !run.result.as_ref().is_ok_and(|finding| finding.was_stopped);
+    let labels = contenders.iter().map(|(label, _)| label.clone());
+    let unfinished = labels.filter(|label| !runs.iter().any(|run| run.label == *label && is_done(run))).collect();
     runs.retain(|run| !matches!(run.result, Err(Failure::Declined)));
-    Ok(Comparison { agreement, runs })
+    Ok(Comparison { agreement, runs, unfinished })
 }
 
 fn compare(runs: &[Run], expected: usize) -> Result<Agreement, Failure> {

@@ -46,7 +46,7 @@ impl Graph {
     }
 
     /// For each vertex that is there, a number that it shares with the rest of its connected component.
-    pub(super) fn components(&self, assignment: &[Value]) -> Vec<Option<usize>> {
+    pub(crate) fn components(&self, assignment: &[Value]) -> Vec<Option<usize>> {
         let is_there = |lit: Option<Lit>| lit.is_none_or(|lit| lit.holds(assignment));
         let mut sets = UnionFind::new(self.vertices.len());
         for &(a, b, lit) in &self.edges {
@@ -73,7 +73,7 @@ impl Graph {
     }
 
     /// Each edge between two different vertices, with the literals that together make it join them.
-    pub(super) fn joins(&self) -> impl Iterator<Item = (usize, usize, Vec<Lit>)> {
+    pub(crate) fn joins(&self) -> impl Iterator<Item = (usize, usize, Vec<Lit>)> {
         let needs = |&(a, b, lit): &(usize, usize, Option<Lit>)| {
             (a, b, [lit, self.vertices[a], self.vertices[b]].into_iter().flatten().collect())
         };

@@ -22,7 +22,9 @@ pub(crate) fn crosscheck(job: &Job, which: Solutions) -> Result<Summary, Error> 
             .with("objective", agreed.and_then(|finding| finding.objective)),
         Agreement::Disagree(how) => Summary::new(Verdict::Disagree).saying(&how).with("fault", how),
         Agreement::Unknown => {
-            Summary::new(Verdict::Unknown).saying("nothing was contradicted, but not every run finished")
+            let unfinished = &comparison.unfinished;
+            let words = format!("nothing was contradicted, but these did not finish: {}", unfinished.join("; "));
+            Summary::new(Verdict::Unknown).saying(words).with("unfinished", &unfinished[..])
         }
     };
     Ok(summary.with("runs", comparison.runs.iter().map(as_json).collect::<Json>()))

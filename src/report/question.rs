@@ -69,5 +69,5 @@ pub(super) fn recorded(export: &Source) -> Result<(Named, Question), InputError>
         }
     }
     let error = || InputError::new(format!("{} has no `c instance` comment", export.name()));
-    Ok((named.ok_or_else(|| error().help("name a DIMACS or WCNF file that `gordian export` wrote"))?, question))
+    Ok((named.ok_or_else(|| error().help("name a DIMACS, WCNF or LP file that `gordian export` wrote"))?, question))
 }

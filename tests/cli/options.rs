@@ -40,6 +40,7 @@ const OPTIONS: &[(&str, &[&str], Effect)] = &[
     ("--up-to-symmetry", &[], BOUNDS),
     ("--backend", &["varisat", "-s"], |with, _, _| with.stderr.contains("backend: varisat")),
     ("--encoding", &["int=log", "-s"], |with, _, _| with.stderr.contains("clauses: ") || with.stdout.contains("p cnf")),
+    ("--formulation", &["plain", "-s"], |with, _, _| with.stderr.contains("backend: ilp")),
     ("--solver", &["no-such-solver"], |_, _, _| false),
     ("--method", &["construction", "-s"], |with, _, _| with.stderr.contains("method: construction")),
     ("--shard", &["1/2"], |with, _, _| with.stdout.contains("shard 1/2")),

@@ -149,6 +149,29 @@ def test_every_outside_solver_finds_the_optimum(gordian, export, instance, optim
     assert gordian("solve", *instance, "--solver", "cadical", "--json", code=0).summary["objective"] == optimum
 
 
+OUTSIDE = ["cbc", "glpsol", "rc2.py"]
+
+
+@pytest.mark.parametrize("solver", OUTSIDE)
+def test_an_lp_or_maxsat_solver_does_every_task(gordian, solver):
+    def summary(*args, code=0):
+        return gordian(*args, "--solver", solver, "--json", code=code).summary
+
+    assert summary("count", "queens", "size=6")["count"] == "4"
+    assert summary("solve", "queens", "size=3", code=1)["status"] == "impossible"
+    best = summary("solve", "query", "text=from a, b in -3..9 where 2*a + 3*b <= 10 and 3*a + 2*b <= 9 maximize a + b")
+    assert (best["status"], best["objective"], best["backend"]) == ("optimal", 3, "external")
+
+
+def test_an_lp_solver_s_file_is_decoded(gordian, export):
+    # The instance is longer than one line of comment may be.
+    path = export(["instances/mobile/thirteen.json"], kind="lp")
+    expected, result = gordian("solve", "instances/mobile/thirteen.json", "--json").solutions, path.with_suffix(".result")
+    for command in ["cbc", path, "solve", "solution", result], ["glpsol", "--lp", path, "-o", result]:
+        run(*command)
+        assert gordian("decode", path, "--json", stdin=result.read_text(), code=0).solutions == expected
+
+
 def test_an_lp_file_states_negative_bounds(export):
     path = export(["query", "text=from x in -4..4 where x <= -4"], kind="lp")
     assert glpsol(path)[1]["x"] == cbc(path)[1]["x"] == -4

@@ -6,7 +6,6 @@ mod descent;
 #[cfg(feature = "cadical")]
 mod drat;
 mod external;
-mod process;
 mod run;
 mod solver;
 mod varisat;
@@ -14,14 +13,12 @@ mod varisat;
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
-pub use external::SolverCommand;
-pub(crate) use process::Process;
 use run::Run;
 use solver::{Calls, Proof, Solver};
 
 use super::loose::Loose;
-use super::objective_of;
 use super::worker::Worker;
+use super::{Language, SolverCommand, objective_of};
 use crate::encode::{Encoding, Halt};
 use crate::model::Model;
 use crate::search::{Control, Ending, Failure, Method, Scope, Task, TaskKind};
@@ -36,7 +33,7 @@ pub enum SatSolver {
     Cadical,
     /// varisat, in pure Rust.
     Varisat,
-    /// Another program, run on a DIMACS file.
+    /// Another program, run on a DIMACS or WCNF file.
     External(SolverCommand),
 }
 
@@ -134,6 +131,12 @@ impl Method<Model> for Sat {
             }),
             Task::Optimize(incumbent) => {
                 let objective = objective_of(model)?;
+                if let SatSolver::External(command) = &self.solver
+                    && command.language() == Language::Wcnf
+                {
+                    let solver = external::External::new(command.clone(), control.clone());
+                    return solver.optimize(model, objective, self.encoding, incumbent).or_else(Halt::ending);
+                }
                 self.encoded(model, control, Calls::Many, |run| descent::optimize(run, objective, incumbent))
             }
         }

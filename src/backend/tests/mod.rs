@@ -11,8 +11,8 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use proptest::{option::of, prop_oneof, sample::select};
 
-use super::{Backend, Backtrack, Ilp, Learn, Sat, SatSolver};
-use crate::encode::{AmoEncoding, Encoding, IntEncoding, SumEncoding};
+use super::{Backend, Backtrack, Ilp, Learn, Milp, Sat, SatSolver};
+use crate::encode::{AmoEncoding, Encoding, Formulation, IntEncoding, SumEncoding};
 use crate::model::random::{self, check, models};
 use crate::model::{Expr, Model, Product, Role, Sense, Value, eq, ge, le};
 use crate::search::{Control, Ending, Failure, Flow, Incumbent, Tally, first_answer};
@@ -20,7 +20,9 @@ use crate::search::{Control, Ending, Failure, Flow, Incumbent, Tally, first_answ
 /// Each back end, with the default encoding.
 fn backends() -> Vec<Box<dyn Backend>> {
     let sats = SatSolver::linked().into_iter().map(|solver| Box::new(Sat::new(solver, Encoding::default())) as _);
-    sats.chain([Box::new(Ilp) as _, Box::new(Backtrack) as _, Box::new(Learn) as _]).collect()
+    // Diving would settle a small model before microlp had a turn.
+    let eager = Milp::new(Formulation::default()).without_head_start();
+    sats.chain([Box::new(eager) as _, Box::new(Ilp) as _, Box::new(Backtrack) as _, Box::new(Learn) as _]).collect()
 }
 
 fn answers(backend: &dyn Backend, model: &Model, control: &Control) -> Result<Vec<Vec<Value>>, Failure> {
@@ -80,6 +82,14 @@ fn every_combination_of_encodings_agrees_with_brute_force() {
     check(2400, (scaled, encodings, 0..12_u64), |(model, (int, amo, sum), seed)| {
         let solver = SatSolver::linked().into_iter().cycle().nth(seed as usize / 6).unwrap();
         compare(&Sat::new(solver, Encoding { int, amo, sum }), &model, &random::answers(&model), seed).unwrap();
+    });
+}
+
+#[test]
+fn every_formulation_agrees_with_brute_force() {
+    check(1200, (models(1, 9), select(Formulation::ALL), 0..8_u64), |(model, formulation, seed)| {
+        let milp = if seed < 4 { Milp::new(formulation) } else { Milp::new(formulation).without_head_start() };
+        compare(&milp, &model, &random::answers(&model), seed).unwrap();
     });
 }
 

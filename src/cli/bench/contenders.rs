@@ -6,10 +6,10 @@ use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::worker::Task;
-use crate::backend::{SatSolver, SolverCommand};
+use crate::backend::{Language, SatSolver, SolverCommand};
 use crate::cli::list;
 use crate::cli::options::{BackendName, method_named};
-use crate::encode::Encoding;
+use crate::encode::{Encoding, Formulation};
 use crate::puzzle::Entry;
 use crate::report::Error;
 use crate::search::TaskKind;
@@ -22,7 +22,10 @@ pub(super) struct ContenderOptions {
     /// Encodings for the SAT solvers: `all`, or kinds with their choices, as in int=all,amo=pairwise,product. May be repeated
     #[arg(long, value_name = "ENCODINGS", value_parser = Encodings::parse)]
     encoding: Vec<Encodings>,
-    /// An outside SAT solver, as for `solve`. May be repeated
+    /// Formulations for `ilp` and LP solvers, with commas between: all, plain, tight or cuts
+    #[arg(long, value_delimiter = ',', value_name = "NAMES", value_parser = Formulations::parse)]
+    formulation: Vec<Formulations>,
+    /// An outside SAT, MaxSAT or LP solver, as for `solve`. May be repeated
     #[arg(long, value_name = "COMMAND", value_parser = |text: &str| text.parse::<SolverCommand>().map(|_| text.to_owned()))]
     solver: Vec<String>,
     /// The family's own methods to run alone, with commas between [default: all of a named FAMILY's, if no solver is named]
@@ -30,13 +33,14 @@ pub(super) struct ContenderOptions {
     method: Vec<&'static str>,
 }
 
-/// A solver, with an encoding if it takes clauses and one was named.
+/// A solver, with an encoding or a formulation if one was named that it takes.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Contender {
     /// The option that chooses it: `backend`, `method` or `solver`.
     option: &'static str,
     solver: String,
-    pub encoding: Option<Encoding>,
+    /// The option that chooses that, and its value.
+    variant: Option<(&'static str, String)>,
 }
 
 impl ContenderOptions {
@@ -48,7 +52,7 @@ impl ContenderOptions {
         let linked = BackendName::value_variants().iter().copied().filter(is_linked);
         let (mut backends, mut methods) = (self.backend.clone(), self.method.clone());
         match (&self.backend[..], &self.solver[..], &self.encoding[..]) {
-            ([], [], []) if methods.is_empty() => {
+            ([], [], []) if methods.is_empty() && self.formulation.is_empty() => {
                 backends.extend(linked);
                 let kinds =
                     if task == Task::Count { &[TaskKind::Count][..] } else { &[TaskKind::Solve, TaskKind::Optimize] };
@@ -58,20 +62,39 @@ impl ContenderOptions {
             ([], [], [_, ..]) => backends.extend(linked.filter(takes_clauses).take(1)),
             _ => {}
         }
-        let encodings = self.encoding.iter().flat_map(|named| named.0.iter().copied().map(Some)).collect_vec();
-        if !encodings.is_empty() && self.solver.is_empty() && !backends.iter().any(takes_clauses) {
-            return Err(Error::usage("--encoding chooses clauses, so it needs cadical, varisat or a --solver"));
+        if self.backend.is_empty() && self.solver.is_empty() && !self.formulation.is_empty() {
+            backends.push(BackendName::Ilp);
         }
-        let built_in = backends
-            .iter()
-            .filter_map(|name| Some((name.to_possible_value()?.get_name().into(), "backend", takes_clauses(name))));
-        let outside = self.solver.iter().map(|command| (command.clone(), "solver", true));
-        let own = methods.into_iter().map(|name| (name.into(), "method", false));
-        let with_encodings = |(solver, option, takes_clauses): (String, &'static str, bool)| {
-            let encodings = if takes_clauses && !encodings.is_empty() { &encodings[..] } else { &[None] };
-            encodings.iter().map(move |&encoding| Contender { solver: solver.clone(), option, encoding })
+        // Each solver comes with the option that chooses what it is given.
+        let built_in = backends.iter().filter_map(|name| {
+            let takes =
+                if *name == BackendName::Ilp { Some("formulation") } else { takes_clauses(name).then_some("encoding") };
+            Some((name.to_possible_value()?.get_name().into(), "backend", takes))
+        });
+        let outside = self.solver.iter().map(|command| {
+            let reads_lp = command.parse::<SolverCommand>().is_ok_and(|command| command.language() == Language::Lp);
+            (command.clone(), "solver", Some(if reads_lp { "formulation" } else { "encoding" }))
+        });
+        let solvers =
+            built_in.chain(methods.into_iter().map(|name| (name.into(), "method", None))).chain(outside).collect_vec();
+        let encodings =
+            self.encoding.iter().flat_map(|named| &named.0).map(|encoding| ("encoding", encoding.to_string()));
+        let formulations =
+            self.formulation.iter().flat_map(|named| &named.0).map(|named| ("formulation", named.name().into()));
+        let variants = encodings.chain(formulations).collect_vec();
+        match variants.iter().find(|(kind, _)| solvers.iter().all(|(.., takes)| *takes != Some(kind))) {
+            Some(("encoding", _)) => {
+                Err(Error::usage("--encoding chooses clauses, so it needs cadical, varisat or a --solver"))
+            }
+            Some(_) => Err(Error::usage("--formulation chooses an integer program, so it needs ilp or an LP solver")),
+            None => Ok(()),
+        }?;
+        let with_variants = |(solver, option, takes): (String, &'static str, Option<&'static str>)| {
+            let own =
+                variants.iter().filter(move |(kind, _)| takes == Some(kind)).cloned().map(Some).pad_using(1, |_| None);
+            own.map(move |variant| Contender { solver: solver.clone(), option, variant })
         };
-        Ok(built_in.chain(own).chain(outside).flat_map(with_encodings).unique().collect())
+        Ok(solvers.into_iter().flat_map(with_variants).unique().collect())
     }
 }
 
@@ -81,17 +104,31 @@ impl Contender {
         if self.option == "solver" { format!("external {}", self.solver) } else { self.solver.clone() }
     }
 
+    /// Its encoding or formulation.
+    pub fn encoding(&self) -> Option<&str> {
+        self.variant.as_ref().map(|(_, value)| &**value)
+    }
+
     /// The options that choose it, as `solve` takes them.
     pub fn options(&self) -> impl Iterator<Item = String> {
         let solver = format!("--{}={}", self.option, self.solver);
-        [solver].into_iter().chain(self.encoding.map(|encoding| format!("--encoding={encoding}")))
+        [solver].into_iter().chain(self.variant.as_ref().map(|(option, value)| format!("--{option}={value}")))
     }
 }
 
 impl fmt::Display for Contender {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name())?;
-        self.encoding.map_or(Ok(()), |encoding| write!(f, " {encoding}"))
+        self.encoding().map_or(Ok(()), |encoding| write!(f, " {encoding}"))
+    }
+}
+
+#[derive(Clone)]
+struct Formulations(Vec<Formulation>);
+
+impl Formulations {
+    fn parse(text: &str) -> Result<Self, String> {
+        Ok(Self(if text.eq_ignore_ascii_case("all") { Formulation::ALL.into() } else { vec![text.parse()?] }))
     }
 }
 

@@ -64,7 +64,7 @@ pub(super) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
 pub(super) fn record(instance: Option<&str>, contender: &Contender, figures: impl Serialize) -> Map<String, Json> {
     let mut fields = Map::from_iter(instance.map(|instance| ("instance".into(), instance.into())));
     fields.insert("backend".into(), json!(contender.name()));
-    fields.insert("encoding".into(), json!(contender.encoding.map(|encoding| encoding.to_string())));
+    fields.insert("encoding".into(), json!(contender.encoding()));
     if let Json::Object(figures) = json!(figures) {
         fields.extend(figures);
     }

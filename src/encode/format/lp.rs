@@ -4,13 +4,14 @@
 //! fixed at 1, and stands in where the format has no room for a constant.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Export;
-use crate::encode::{Affine, Halt, Program, Row, Wide};
-use crate::model::Sense;
+use crate::encode::{Affine, Formulation, Halt, Program, Row, Wide};
+use crate::model::{Sense, Value};
 use crate::search::{Control, Failure, Stat};
 
 /// The most entries in a file.
@@ -23,6 +24,10 @@ const TERMS_PER_LINE: usize = 8;
 const LONGEST_NAME: usize = 30;
 /// CBC fails on a long line, even in a comment.
 const LONGEST_COMMENT: usize = 200;
+/// Starts each further line of a longer comment.
+const CONTINUED: char = '+';
+/// The first column of every file.
+pub(super) const ONE: &str = "_one";
 /// Words that start a section, or are part of one's name, in some solver's dialect.
 const KEYWORDS: &str = "bin binaries binary bound bounds constraint constraints continuous cut cuts declarations delayed \
     free gen genconstr genconstrs general generals gens int integer integers ints lazy max maximise maximize maximum min \
@@ -38,14 +43,52 @@ pub(super) fn write(export: &Export, out: &mut dyn Write, control: &Control) -> 
     for (var, name) in export.answer_names() {
         file.comment(&format!("answer {} is {name}", file.names.0[&var.index()]))?;
     }
-    file.objective(export, &program.cost)?;
-    writeln!(file.out, "Subject To\n _r0: _one = 1")?;
+    let sense = export.model.objective().map_or(Sense::Minimize, |objective| objective.sense);
+    file.objective(sense, &program.cost, export.model.answer_vars().iter().map(|var| var.index()))?;
     let mut rows = 0;
-    Program::new(export.model, MAX_ENTRIES, control, &mut |row| {
+    program_of(export, control, &mut |row| {
         rows += 1;
         file.row(rows, &row)
     })?;
-    Ok(file.columns(&program)?)
+    Ok(file.columns(&program.columns)?)
+}
+
+/// Writes a program with no names of its own: each column has its [`name_of`].
+pub(crate) fn write_rows<'a>(
+    columns: &[RangeInclusive<Value>],
+    rows: impl Iterator<Item = &'a Row>,
+    cost: &Affine,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut file = File { out, names: Names(FxHashMap::default()), is_used: vec![false; columns.len()] };
+    file.objective(Sense::Minimize, cost, 0..columns.len())?;
+    (1..).zip(rows).try_for_each(|(number, row)| file.row(number, row))?;
+    file.columns(columns)
+}
+
+pub(crate) fn name_of(column: usize) -> String {
+    format!("_{}", column + 1)
+}
+
+/// The comments at the top of a file, each whole again.
+pub(crate) fn comments(text: &str) -> Vec<String> {
+    let mut comments = Vec::<String>::new();
+    for line in text.lines().map_while(|line| line.strip_prefix('\\')) {
+        match (line.strip_prefix(CONTINUED), comments.last_mut()) {
+            (Some(more), Some(last)) => last.push_str(more),
+            _ => comments.push(line.trim_start().into()),
+        }
+    }
+    comments
+}
+
+/// A file cannot ask for cuts, and its reader wants a column for each position of the answer.
+fn program_of(
+    export: &Export,
+    control: &Control,
+    emit: &mut dyn FnMut(Row) -> io::Result<()>,
+) -> Result<Program, Halt> {
+    Program::new(export.model, Formulation::Tight, export.model.answer_vars(), MAX_ENTRIES, control, emit)
 }
 
 /// The program's columns, if the file can state it exactly.
@@ -55,7 +98,7 @@ fn measure(export: &Export, control: &Control) -> Result<Program, Halt> {
         coefficient = sum.terms.iter().map(|(factor, _)| factor.abs()).fold(coefficient, Wide::max);
         constant = sum.constant.abs().max(constant);
     };
-    let program = Program::new(export.model, MAX_ENTRIES, control, &mut |row| {
+    let program = program_of(export, control, &mut |row| {
         rows += 1;
         look_at(&row.sum);
         Ok(())
@@ -102,14 +145,19 @@ struct File<'a> {
 
 impl File<'_> {
     fn comment(&mut self, text: &str) -> io::Result<()> {
-        let shown = &text[..text.floor_char_boundary(LONGEST_COMMENT)];
-        writeln!(self.out, "\\ {shown}{}", if shown == text { "" } else { "..." })
+        let (mut rest, mut start) = (text, ' ');
+        while !rest.is_empty() {
+            let (line, after) = rest.split_at(rest.floor_char_boundary(LONGEST_COMMENT));
+            writeln!(self.out, "\\{start}{line}")?;
+            (rest, start) = (after, CONTINUED);
+        }
+        Ok(())
     }
 
     fn name(&mut self, column: usize) -> io::Result<()> {
         match self.names.0.get(&column) {
             Some(name) => write!(self.out, " {name}"),
-            None => write!(self.out, " _{}", column + 1),
+            None => write!(self.out, " {}", name_of(column)),
         }
     }
 
@@ -123,16 +171,14 @@ impl File<'_> {
         Ok(())
     }
 
-    /// It names every answer variable, so that a solver reports even one that is in no row.
-    fn objective(&mut self, export: &Export, cost: &Affine) -> io::Result<()> {
-        let sense = export.model.objective().map_or(Sense::Minimize, |objective| objective.sense);
+    /// It names the `wanted` columns, so that a solver reports even one that is in no row.
+    fn objective(&mut self, sense: Sense, cost: &Affine, wanted: impl Iterator<Item = usize>) -> io::Result<()> {
         let (heading, sign) =
             (if sense == Sense::Minimize { "Minimize" } else { "Maximize" }, Wide::from(sense.cost(1)));
         write!(self.out, "{heading}\n _objective: {} _one", sign * cost.constant)?;
         let scored = cost.terms.iter().map(|&(factor, column)| (sign * factor, column));
-        let answers = export.model.answer_vars().iter().map(|var| (0, var.index()));
-        self.terms(scored.chain(answers).unique_by(|&(_, column)| column))?;
-        writeln!(self.out)
+        self.terms(scored.chain(wanted.map(|column| (0, column))).unique_by(|&(_, column)| column))?;
+        writeln!(self.out, "\nSubject To\n _r0: _one = 1")
     }
 
     fn row(&mut self, number: u64, Row { sum, is_equation }: &Row) -> io::Result<()> {
@@ -145,11 +191,11 @@ impl File<'_> {
         writeln!(self.out, " {} {}", if *is_equation { "=" } else { "<=" }, -sum.constant)
     }
 
-    fn columns(&mut self, program: &Program) -> io::Result<()> {
+    fn columns(&mut self, columns: &[RangeInclusive<Value>]) -> io::Result<()> {
         writeln!(self.out, "Bounds\n 0 <= _one <= 1")?;
         let used = self.is_used.iter().positions(|&is_used| is_used).collect_vec();
         for &column in &used {
-            let range = &program.columns[column];
+            let range = &columns[column];
             write!(self.out, " {} <=", range.start())?;
             self.name(column)?;
             writeln!(self.out, " <= {}", range.end())?;

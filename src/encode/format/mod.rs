@@ -3,13 +3,15 @@
 mod clauses;
 mod dimacs;
 mod key;
-mod lp;
+pub(crate) mod lp;
+mod point;
 mod reply;
 
 use std::io::Write;
 
 pub(crate) use clauses::ClauseWriter;
 pub(crate) use key::Key;
+pub(crate) use point::Point;
 pub(crate) use reply::Reply;
 
 use super::{Encoding, Halt};

@@ -4,13 +4,23 @@ use crate::encode::Assignment;
 
 /// A solver's verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Reply {
-    /// It found this assignment.
-    Satisfiable(Assignment),
+pub(crate) enum Reply<T = Assignment> {
+    /// It found these values.
+    Satisfiable(T),
     /// It says that there is none.
     Unsatisfiable,
     /// It gave up.
     Unknown,
+}
+
+impl<T> Reply<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reply<U> {
+        match self {
+            Self::Satisfiable(values) => Reply::Satisfiable(convert(values)),
+            Self::Unsatisfiable => Reply::Unsatisfiable,
+            Self::Unknown => Reply::Unknown,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,12 +1,17 @@
 //! A model as an integer program.
 
 mod builder;
+mod cliques;
+mod connectivity;
 
 use std::io;
 use std::ops::{Range, RangeInclusive};
 
-use super::{Halt, Wide};
-use crate::model::{Domain, IntVar, Model, Value};
+use rustc_hash::FxHashMap;
+
+use self::connectivity::Connectivity;
+use super::{Formulation, Halt, Wide};
+use crate::model::{Domain, IntVar, Lit, Model, Value};
 use crate::search::Control;
 
 /// A constant plus multiples of columns.
@@ -26,6 +31,22 @@ impl Affine {
         self.terms.extend(other.terms.iter().map(|&(own, column)| (factor * own, column)));
         self.constant += factor * other.constant;
         self
+    }
+
+    /// With each column once.
+    fn merged(mut self) -> Self {
+        self.terms.sort_unstable_by_key(|&(_, column)| column);
+        let same_column = self.terms.chunk_by(|a, b| a.1 == b.1);
+        let merged = same_column.map(|group| (group.iter().map(|term| term.0).sum(), group[0].1));
+        Self::new(merged.filter(|&(factor, _)| factor != 0), self.constant)
+    }
+
+    /// The least and greatest value when the columns are within these bounds.
+    pub fn span(&self, columns: &[RangeInclusive<Value>]) -> (Wide, Wide) {
+        self.terms.iter().fold((self.constant, self.constant), |(least, most), &(factor, column)| {
+            let [first, last] = [columns[column].start(), columns[column].end()].map(|&end| factor * Wide::from(end));
+            (least + first.min(last), most + first.max(last))
+        })
     }
 
     /// The value when the columns have these.
@@ -49,13 +70,17 @@ impl Row {
     }
 }
 
-/// The columns of an integer program. Column `i` is the model's variable `i`.
+/// The columns of an integer program. Column `i` is the model's variable `i`, or is fixed if no row needs that.
+#[derive(Default)]
 pub(crate) struct Program {
     /// Every column is an integer within these bounds.
     pub columns: Vec<RangeInclusive<Value>>,
     /// What to minimise: the objective, negated if it is to be greatest.
     pub cost: Affine,
     variables: Vec<Variable>,
+    connectivity: Vec<Connectivity>,
+    /// For each literal that a cut may have, the sum that is 1 when it holds.
+    truths: FxHashMap<Lit, Affine>,
 }
 
 struct Variable {
@@ -67,30 +92,41 @@ struct Variable {
 
 impl Program {
     /// Gives the rows to `emit` as they are made. `limit` is the most entries in all rows together.
+    /// The `shown` variables keep their own columns in any formulation.
     pub fn new(
         model: &Model,
+        formulation: Formulation,
+        shown: &[IntVar],
         limit: u64,
         control: &Control,
         emit: &mut dyn FnMut(Row) -> io::Result<()>,
     ) -> Result<Self, Halt> {
-        builder::build(model, limit, control, emit)
+        builder::build(model, formulation, shown, limit, control, emit)
     }
 
-    /// Narrows the bounds in `columns` to keep a variable within `range`.
-    pub fn confine(&self, var: IntVar, range: &RangeInclusive<Value>, columns: &mut [RangeInclusive<Value>]) {
-        let Variable { domain, column, one_hot } = &self.variables[var.index()];
-        columns[*column] = range.clone();
-        for (column, value) in one_hot.clone().into_iter().flatten().zip(domain.values()) {
-            columns[column] = 0..=range.contains(&value).into();
-        }
+    /// The columns that decide a variable: its indicators if it has them, and otherwise its own.
+    pub fn columns_of(&self, var: IntVar) -> Range<usize> {
+        let Variable { column, one_hot, .. } = &self.variables[var.index()];
+        one_hot.clone().unwrap_or(*column..column + 1)
     }
 
-    /// The least and greatest value of a sum.
-    pub fn span(&self, sum: &Affine) -> (Wide, Wide) {
-        sum.terms.iter().fold((sum.constant, sum.constant), |(least, most), &(factor, column)| {
-            let [first, last] =
-                [self.columns[column].start(), self.columns[column].end()].map(|&end| factor * Wide::from(end));
-            (least + first.min(last), most + first.max(last))
-        })
+    /// The value of each variable at a point that satisfies the rows.
+    pub fn values(&self, point: &[Value]) -> Vec<Value> {
+        let value = |Variable { domain, column, one_hot }: &Variable| match one_hot {
+            Some(columns) => {
+                domain.nth(point[columns.clone()].iter().take_while(|&&is_taken| is_taken == 0).count() as u64)
+            }
+            None => point[*column],
+        };
+        self.variables.iter().map(value).collect()
+    }
+
+    /// Rows that were left out and that this point breaks. If there are none, it is a solution.
+    pub fn cuts(&self, point: &[Value]) -> Vec<Row> {
+        let values = if self.connectivity.is_empty() { Vec::new() } else { self.values(point) };
+        let clauses = self.connectivity.iter().flat_map(|constraint| constraint.cuts(&values));
+        let missing =
+            |clause: Vec<Lit>| clause.iter().fold(Affine::new([], 1), |sum, lit| sum.plus(-1, &self.truths[lit]));
+        clauses.map(|clause| Row { sum: missing(clause).merged(), is_equation: false }).collect()
     }
 }

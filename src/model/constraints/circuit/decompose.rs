@@ -9,8 +9,7 @@ use crate::model::{AllDifferent, Domain, Halt, IntVar, Lit, Model, Negate, Value
 impl Decompose for Circuit {
     fn decompose(&self, out: &mut dyn Primitives) -> Result<(), Halt> {
         let size = self.0.len();
-        self.outside().try_for_each(|lit| out.clause(&[!lit]))?;
-        AllDifferent(self.0.clone()).decompose(out)?;
+        self.permutation(out)?;
         let positions: Vec<_> = (0..size).map(|_| out.helper((0..size as Value).into())).collect::<Result<_, _>>()?;
         for (from, to) in iproduct!(0..size, 1..size) {
             let arc = self.arc(from, to);
@@ -46,6 +45,12 @@ impl Negate for Circuit {
 }
 
 impl Circuit {
+    /// Makes the items a permutation of the indices, which may still have several cycles.
+    pub(crate) fn permutation(&self, out: &mut dyn Primitives) -> Result<(), Halt> {
+        self.outside().try_for_each(|lit| out.clause(&[!lit]))?;
+        AllDifferent(self.0.clone()).decompose(out)
+    }
+
     /// The ways for an item to be no index.
     fn outside(&self) -> impl Iterator<Item = Lit> {
         let size = self.0.len() as Value;

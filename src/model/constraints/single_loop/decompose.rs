@@ -2,16 +2,24 @@
 
 use super::Loop;
 use crate::model::decompose::{Decompose, Primitives, Use};
-use crate::model::{Connected, Domain, Graph, Halt, IntVar, Model, Negate, eq, ne};
+use crate::model::{Connected, Domain, Graph, Halt, IntVar, Lit, Model, Negate, eq, ne};
 
-impl Decompose for Loop {
-    fn decompose(&self, out: &mut dyn Primitives) -> Result<(), Halt> {
+impl Loop {
+    /// Gives each point two edges or none, and some point two. Returns whether each has them.
+    pub(crate) fn degrees(&self, out: &mut dyn Primitives) -> Result<Vec<Lit>, Halt> {
         let visited = out.flags(self.points)?;
         out.clause(&visited)?;
         for (star, visited) in self.stars().into_iter().zip(&visited) {
             let degree = out.count(star)?;
             out.linear(&eq(degree, 2 * visited.var))?;
         }
+        Ok(visited)
+    }
+}
+
+impl Decompose for Loop {
+    fn decompose(&self, out: &mut dyn Primitives) -> Result<(), Halt> {
+        let visited = self.degrees(out)?;
         Connected(Graph::new(visited, self.edges.iter().copied())).decompose(out)
     }
 

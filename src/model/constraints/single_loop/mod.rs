@@ -20,7 +20,7 @@ impl Loop {
         Self { points, edges: edges.into_iter().collect() }
     }
 
-    fn graph(&self) -> Graph {
+    pub(crate) fn graph(&self) -> Graph {
         Graph::of_edges(self.points, self.edges.iter().copied())
     }
 
