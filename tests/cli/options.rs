@@ -39,7 +39,7 @@ const OPTIONS: &[(&str, &[&str], Effect)] = &[
     // Which families know their symmetries has a test of its own.
     ("--up-to-symmetry", &[], BOUNDS),
     ("--backend", &["varisat", "-s"], |with, _, _| with.stderr.contains("backend: varisat")),
-    ("--encoding", &["int=log", "-s"], |with, _, _| with.stderr.contains("clauses: ") || with.stdout.contains("p cnf")),
+    ("--encoding", &["int=log", "-s"], |with, _, _| with.stderr.contains("encoding_") || with.stdout.contains("p cnf")),
     ("--formulation", &["plain", "-s"], |with, _, _| with.stderr.contains("backend: ilp")),
     ("--solver", &["no-such-solver"], |_, _, _| false),
     ("--method", &["construction", "-s"], |with, _, _| with.stderr.contains("method: construction")),
