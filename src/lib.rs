@@ -45,3 +45,4 @@ pub mod puzzles;
 pub mod query;
 mod report;
 pub mod search;
+mod serve;

@@ -60,7 +60,12 @@ fn fields(family: &Entry) -> Glossary {
 pub(super) fn methods(family: &Entry) -> Vec<Scope> {
     let settings = shlex::split(family.example).unwrap_or_default();
     let puzzle = family.puzzle(&settings.iter().map(String::as_str).collect_vec());
-    puzzle.iter().flat_map(|puzzle| puzzle.methods()).map(|method| method.scope()).collect()
+    puzzle
+        .iter()
+        .flat_map(|puzzle| puzzle.methods())
+        .map(|method| method.scope())
+        .unique_by(|scope| scope.name)
+        .collect()
 }
 
 fn summaries(family: &Entry) -> Glossary {

@@ -20,6 +20,7 @@ mod options;
 mod printer;
 mod progress;
 mod scheduler;
+mod serve;
 mod session;
 mod signals;
 mod solve;
@@ -35,11 +36,13 @@ pub use self::allocator::Allocator;
 use self::options::Common;
 use self::session::{Refusal, Session};
 use crate::report::schema;
+use crate::serve::worker;
 
 const EXAMPLES: &str = "\
 An INSTANCE is [FAMILY] [FILE | -] [key=value ...]. `gordian list` shows the families and their fields.
 
 Examples:
+  gordian serve --open
   gordian solve queens size=8
   gordian solve hanging rule='(A and B) or (C and D)' --svg wall.svg
   gordian count squares size=4 --up-to-symmetry
@@ -76,6 +79,9 @@ enum Command {
     Merge(merge::Args),
     #[command(subcommand)]
     Minizinc(minizinc::Command),
+    Serve(serve::Args),
+    #[command(name = worker::COMMAND, hide = true)]
+    ServeWorker,
     /// Show the families with their fields and methods, the back ends and the encodings
     List {
         /// Print this genre's query instead
@@ -110,6 +116,8 @@ impl Command {
             Self::Generate(args) => args.run(session),
             Self::Merge(args) => args.run(session),
             Self::Minizinc(command) => command.run(session),
+            Self::Serve(args) => args.run(session),
+            Self::ServeWorker => worker::work(&session.root),
             Self::List { genre } => {
                 session.options.refuse("list", SEARCH_OPTIONS)?;
                 session.print(&match (genre, session.options.json) {

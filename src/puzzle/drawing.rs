@@ -31,6 +31,15 @@ pub fn at_most(most: usize, count: usize, things: &str) -> Result<(), String> {
     if count <= most { Ok(()) } else { Err(format!("a picture of {count} {things} is past the limit of {most}")) }
 }
 
+/// An unpainted rectangle that tells the page where a grid's cells are.
+pub fn cells((x, y): Point, cell: f64, rows: usize, cols: usize) -> Rectangle {
+    let area = Rectangle::new().set("class", "cells").set("data-rows", rows).set("data-cols", cols).set("fill", "none");
+    area.set("x", short(x))
+        .set("y", short(y))
+        .set("width", short(cell * cols as f64))
+        .set("height", short(cell * rows as f64))
+}
+
 /// Text centred on a point. Any text is safe here.
 pub fn label((x, y): Point, size: f64, text: &str) -> Text {
     // Not every renderer knows `dominant-baseline`, so the baseline is lowered by hand.

@@ -48,6 +48,16 @@ impl InputError {
         &self.message
     }
 
+    /// The text that it points into, and the bytes that it points at.
+    pub fn place(&self) -> Option<(&Source, Range<usize>)> {
+        self.place.as_ref().map(|(source, span)| (source, span.clone()))
+    }
+
+    /// What would be right.
+    pub fn advice(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
     /// The whole report, with the first line of the place underlined.
     pub fn render(&self, colored: bool) -> String {
         let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));

@@ -19,7 +19,7 @@ pub use error::{InputError, nearest};
 pub use family::{Entry, Family, Generator};
 pub use instance::{Instance, Places};
 pub use json::Step;
-pub use puzzle::{Detail, Fault, Judgement, Ladder, Leaders, Order, Puzzle};
+pub use puzzle::{Detail, Fault, Judgement, Ladder, Leaders, Order, Preview, Puzzle};
 pub use source::Source;
 pub use table::{Row, Separator, Table};
 pub(crate) use wording::counted;

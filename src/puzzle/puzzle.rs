@@ -20,6 +20,14 @@ pub struct Judgement {
     pub verdict: Option<Result<(), Fault>>,
 }
 
+/// A puzzle that is only partly filled in.
+pub struct Preview {
+    /// Its picture, with the faults marked.
+    pub picture: svg::Document,
+    /// What already breaks the rule, whatever the rest may be.
+    pub faults: Vec<String>,
+}
+
 /// How much of an answer to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
@@ -77,6 +85,12 @@ pub trait Puzzle: Send + Sync {
     /// Why [`Puzzle::draw`] gives no picture: of any answer, which is asked before a search, or of this one.
     fn drawable(&self, _answer: Option<&[Value]>) -> Result<(), String> {
         Err("this puzzle has no picture".into())
+    }
+
+    /// Draws the givens, and the `work` so far: JSON shaped like a solution, with `null` where it is open.
+    /// A family whose givens can hold any part of an answer takes it from those alone.
+    fn preview(&self, _work: &serde_json::Value) -> Option<Preview> {
+        None
     }
 
     /// Reads and checks an answer. A family whose answers can be given in part searches for the rest.

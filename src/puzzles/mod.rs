@@ -30,6 +30,7 @@ mod wcnf;
 
 pub(crate) use self::cnf::as_stored_cnf;
 pub use hanging::{Construction, Hanging};
+pub(crate) use hanging::{with_new_nail, without_nail};
 pub use mobile::{Mobile, MobileItem};
 pub use necklace::{Beads, NecklacePair, NecklaceWords};
 pub use queens::Queens;

@@ -23,6 +23,7 @@ use std::time::Duration;
 
 pub use fields::Hanging;
 pub use methods::Construction;
+pub(crate) use text::edit::{with_new_nail, without_nail};
 
 use self::answer::{letters_in, row_of, word_in};
 use self::check::GaveUp;

@@ -40,13 +40,18 @@ pub fn forces(mobile: &Tree, answer: &[Value]) -> Few<Forces> {
 
 /// Everything that is wrong with an answer: first the weights, then the bars from the bottom up.
 pub fn faults(mobile: &Tree, answer: &[Value]) -> Vec<Fault> {
+    faults_among(mobile, answer, |_| true)
+}
+
+/// The faults that involve only the unknowns at the positions that are filled. The others must equal no weight.
+pub fn faults_among(mobile: &Tree, answer: &[Value], is_filled: impl Fn(usize) -> bool) -> Vec<Fault> {
     if answer.len() != mobile.names.len() {
         return vec![Fault(format!("there are {} weights for {} unknowns", answer.len(), mobile.names.len()))];
     }
     let name = |position: usize| super::text::words::quoted(&mobile.names[position]);
     let mut faults = Vec::new();
     for (position, &value) in answer.iter().enumerate() {
-        if !mobile.allowed.contains(value) {
+        if !mobile.allowed.contains(value) && is_filled(position) {
             faults.push(format!("{} is {value}, which is not among the weights {}", name(position), mobile.choices()));
         }
     }
@@ -57,11 +62,14 @@ pub fn faults(mobile: &Tree, answer: &[Value]) -> Vec<Fault> {
         });
     }
     let forces = forces(mobile, answer);
+    let is_loaded = |bar| mobile.beneath(bar).iter().all(|weight| weight.unknown().is_none_or(&is_filled));
     let sum = forces[mobile.top()].load;
-    if let Some(total) = mobile.total.filter(|&total| sum != total.into()) {
+    if let Some(total) = mobile.total.filter(|&total| sum != total.into() && is_loaded(mobile.top())) {
         faults.push(format!("the weights add up to {sum}, not {total}"));
     }
-    faults.extend(forces.iter().enumerate().filter_map(|(bar, forces)| tilt(mobile, bar, forces)));
+    faults.extend(
+        forces.iter().enumerate().filter_map(|(bar, forces)| tilt(mobile, bar, forces).filter(|_| is_loaded(bar))),
+    );
     faults.into_iter().map(Fault).collect()
 }
 

@@ -26,7 +26,7 @@ use self::text::words::{listed, quoted};
 use self::text::{Sketch, answer, ascii};
 use self::tree::Tree;
 use crate::model::{Model, Value};
-use crate::puzzle::{Claim, Detail, Fault, InputError, OPEN, Puzzle, Work};
+use crate::puzzle::{Claim, Detail, Fault, InputError, OPEN, Preview, Puzzle, Work};
 use crate::search::{Algorithm, Control, Failure, Methods};
 
 /// `check` lists no more faults than this.
@@ -96,6 +96,10 @@ impl Puzzle for MobilePuzzle {
         }
         out.extend(b"}}");
         Ok(())
+    }
+
+    fn preview(&self, work: &serde_json::Value) -> Option<Preview> {
+        picture::preview(&self.mobile, work)
     }
 
     fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {

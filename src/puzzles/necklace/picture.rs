@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use rustc_hash::FxHashMap;
 use svg::Document;
-use svg::node::element::Circle;
+use svg::node::element::{Circle, Group};
 
 use crate::puzzle::drawing::{ALARM, FAINT, INK, Point, label, sheet, short};
 
@@ -36,15 +36,20 @@ pub(super) fn draw(title: &str, rings: &[Ring], is_right: bool) -> Document {
         let (left, top) = ((number % columns) as f64 * width, (number / columns) as f64 * height);
         let (x, y) = (left + width / 2.0, top + width / 2.0);
         let cord = circle((x, y), radius, "none", if is_right { FAINT } else { ALARM }, 3.0);
-        picture = picture.add(cord).add(label((x, top + height - 0.8 * MARGIN), 14.0, &ring.caption));
+        let mut group = Group::new().set("class", "ring").add(cord).add(label(
+            (x, top + height - 0.8 * MARGIN),
+            14.0,
+            &ring.caption,
+        ));
         for (place, bead) in ring.beads.iter().enumerate() {
             let (sin, cos) = (TAU * place as f64 / ring.beads.len() as f64).sin_cos();
             let centre = (x + radius * sin, y - radius * cos);
             let unused = FILLS[fills.len() % FILLS.len()];
-            let outline = if ring.marked == Some(place) { 4.0 } else { 1.0 };
+            let (class, outline) = if ring.marked == Some(place) { ("bead marked", 4.0) } else { ("bead", 1.0) };
             let disc = circle(centre, BEAD_RADIUS, fills.entry(bead).or_insert(unused), INK, outline);
-            picture = picture.add(disc).add(label(centre, BEAD_RADIUS, bead));
+            group = group.add(Group::new().set("class", class).add(disc).add(label(centre, BEAD_RADIUS, bead)));
         }
+        picture = picture.add(group);
     }
     picture
 }

@@ -1,5 +1,7 @@
 //! Judging an answer by the rule alone, in time linear in the board's side.
 
+use std::fmt;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::board::{Board, Cell, cells_of};
@@ -10,6 +12,13 @@ use crate::search::Value;
 pub(super) struct Attack {
     pub queens: [Cell; 2],
     pub along: &'static str,
+}
+
+impl fmt::Display for Attack {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { queens: [upper, lower], along } = self;
+        write!(f, "the queens at {upper} and {lower} attack each other along {along}")
+    }
 }
 
 /// Names the first fault, and a swap of two rows that mends the whole board if there is one.
@@ -25,18 +34,23 @@ pub(super) fn check(board: &Board, answer: &[Value]) -> Result<(), Fault> {
     let (fault, rows) = if let Some(given) = board.placed.iter().find(|given| answer[given.row] != given.value()) {
         (format!("the queen placed at {given} has moved to column {}", answer[given.row]), vec![given.row])
     } else if let Some(queen) = barred_queen(board, answer) {
-        let place = if board.blocked.contains(&queen) { "a blocked cell" } else { "an excluded diagonal" };
-        (format!("the queen at {queen} stands on {place}"), vec![queen.row])
+        (barred(board, queen), vec![queen.row])
     } else if is_peaceful(board, answer) {
         return Ok(());
     } else {
-        let Attack { queens: [upper, lower], along } = attacks(board, answer).swap_remove(0);
-        (format!("the queens at {upper} and {lower} attack each other along {along}"), vec![upper.row, lower.row])
+        let attack = attacks(board, &Vec::from_iter(cells_of(answer))).swap_remove(0);
+        (attack.to_string(), attack.queens.map(|queen| queen.row).into())
     };
     Err(Fault(match mending_swap(board, answer, &rows) {
         Some((upper, lower)) => format!("{fault}; swapping rows {} and {} mends the board", upper + 1, lower + 1),
         None => fault,
     }))
+}
+
+/// The fault of a queen that the board bars.
+pub(super) fn barred(board: &Board, queen: Cell) -> String {
+    let place = if board.blocked.contains(&queen) { "a blocked cell" } else { "an excluded diagonal" };
+    format!("the queen at {queen} stands on {place}")
 }
 
 fn barred_queen(board: &Board, answer: &[Value]) -> Option<Cell> {
@@ -66,16 +80,18 @@ fn is_peaceful(board: &Board, answer: &[Value]) -> bool {
     true
 }
 
-/// Each queen with the nearest one above it on each of its lines. All queens must be on the board.
-pub(super) fn attacks(board: &Board, answer: &[Value]) -> Vec<Attack> {
+/// Each queen with the nearest one before it on each of its lines. They must be on the board, and in order.
+pub(super) fn attacks(board: &Board, queens: &[Cell]) -> Vec<Attack> {
     /// More would neither be read nor fit in a picture.
     const MOST: usize = 10_000;
-    let mut last_row: Vec<Option<u32>> = vec![None; 5 * board.size];
+    let mut last_on: Vec<Option<u32>> = vec![None; 6 * board.size];
     let mut attacks = Vec::new();
-    for (lower, line) in cells_of(answer).flat_map(|queen| lines(board, queen).map(|line| (queen, line))) {
-        let Some(row) = last_row[line].replace(lower.row as u32) else { continue };
-        let upper = Cell::of_pair((row as usize, answer[row as usize]));
+    let with_row = |queen: Cell| lines(board, queen).into_iter().chain([5 * board.size + queen.row]);
+    for (index, line) in (0..).zip(queens).flat_map(|(index, &queen)| with_row(queen).map(move |line| (index, line))) {
+        let Some(earlier) = last_on[line].replace(index) else { continue };
+        let (upper, lower) = (queens[earlier as usize], queens[index as usize]);
         let along = match upper.col.abs_diff(lower.col) {
+            _ if upper.row == lower.row => "their row",
             0 => "their column",
             apart if apart == lower.row - upper.row => "a diagonal",
             _ => "a diagonal that wraps round",

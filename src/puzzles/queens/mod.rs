@@ -18,7 +18,7 @@ use board::Board;
 pub use fields::Queens;
 
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Puzzle, Spelling, Worksheet, drawing};
+use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Preview, Puzzle, Spelling, Worksheet, drawing};
 use crate::search::{Algorithm, Control, Failure, Methods, Value};
 
 impl Puzzle for Board {
@@ -40,6 +40,10 @@ impl Puzzle for Board {
 
     fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
         serde_json::to_writer(out, &text::Solution { queens: answer })
+    }
+
+    fn preview(&self, _work: &serde_json::Value) -> Option<Preview> {
+        picture::preview(self)
     }
 
     fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {

@@ -1,13 +1,15 @@
 //! A board as SVG, with any attacks marked.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use svg::Document;
 use svg::node::element::path::Data;
 use svg::node::element::{Circle, Definitions, Group, Path, Pattern, Rectangle, Use};
 
 use super::board::{Board, Cell, Diagonal, cells_of};
-use super::check::{Attack, attacks};
-use crate::puzzle::drawing::{ALARM, FAINT, INK, Point, label, line, sheet, short};
+use super::check::{Attack, attacks, barred};
+use crate::puzzle::Preview;
+use crate::puzzle::drawing::{self, ALARM, FAINT, INK, Point, label, line, sheet, short};
 use crate::search::Value;
 
 /// The longest side of a board that is drawn.
@@ -29,6 +31,24 @@ pub(super) fn draw(board: &Board, answer: &[Value]) -> Option<Document> {
     if size > MAX_SIZE || answer.len() != size || !answer.iter().all(|col| (1..=size as Value).contains(col)) {
         return None;
     }
+    let queens = cells_of(answer).collect_vec();
+    let moved = board.placed.iter().copied().filter(|&given| queens[given.row] != given).collect_vec();
+    sheet_of(board, &queens, &moved)
+}
+
+/// The board with just its given queens.
+pub(super) fn preview(board: &Board) -> Option<Preview> {
+    let picture = (board.size <= MAX_DETAILED).then(|| sheet_of(board, &board.placed, &[]))??;
+    let barred = board.placed.iter().filter(|&&queen| board.bars(queen)).map(|&queen| barred(board, queen));
+    Some(Preview {
+        picture,
+        faults: attacks(board, &board.placed).iter().map(Attack::to_string).chain(barred).collect(),
+    })
+}
+
+/// `moved` are the givens whose rows have their queens elsewhere.
+fn sheet_of(board: &Board, standing: &[Cell], moved: &[Cell]) -> Option<Document> {
+    let size = board.size;
     let side = (48.0 * size as f64).min(1000.0);
     let scale = side / size as f64;
     // Within this group a cell is the unit square.
@@ -36,12 +56,12 @@ pub(super) fn draw(board: &Board, answer: &[Value]) -> Option<Document> {
         .set("transform", format!("translate({MARGIN} {MARGIN}) scale({scale})"))
         .add(squares(size))
         .add(bars(board))
-        .add(queens(board, answer, 1.0 / scale));
-    let frame = Rectangle::new().set("x", MARGIN).set("y", MARGIN).set("width", side).set("height", side);
+        .add(queens(board, standing, moved, 1.0 / scale));
+    let frame = drawing::cells((MARGIN, MARGIN), scale, size, size);
     let title = format!("{size} queens{}", if board.toroidal { " on a torus" } else { "" });
     let mut picture = sheet(side + 2.0 * MARGIN, side + 2.0 * MARGIN, &title)
         .add(cells)
-        .add(frame.set("fill", "none").set("stroke", if board.toroidal { FAINT } else { INK }));
+        .add(frame.set("stroke", if board.toroidal { FAINT } else { INK }));
 
     let steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
     let step = steps.take(18).find(|step| size / step <= 32)?;
@@ -79,24 +99,24 @@ fn bars(board: &Board) -> Group {
 }
 
 /// The queens, over the lines of their attacks. `pixel` is the width of one in cells.
-fn queens(board: &Board, answer: &[Value], pixel: f64) -> Group {
+fn queens(board: &Board, standing: &[Cell], moved: &[Cell], pixel: f64) -> Group {
     let mut group = Group::new();
-    let mut at_fault: Vec<_> = cells_of(answer).map(|queen| board.bars(queen)).collect();
-    for Attack { queens: [upper, lower], .. } in attacks(board, answer) {
-        (at_fault[upper.row], at_fault[lower.row]) = (true, true);
+    let mut at_fault: FxHashSet<_> = standing.iter().copied().filter(|&queen| board.bars(queen)).collect();
+    for Attack { queens: [upper, lower], .. } in attacks(board, standing) {
+        at_fault.extend([upper, lower]);
         for (from, to) in strokes(upper, lower, board.size) {
             group = group.add(line(from, to, ALARM, 3.0 * pixel).set("opacity", 0.6));
         }
     }
     let dot = |cell, radius: f64| Circle::new().set("cx", centre(cell).0).set("cy", centre(cell).1).set("r", radius);
-    for &given in board.placed.iter().filter(|given| answer[given.row] != given.value()) {
-        at_fault[given.row] = true;
+    for &given in moved {
+        at_fault.insert(standing[given.row]);
         let ring = dot(given, (3.0 * pixel).max(0.3)).set("fill", "none");
         group = group.add(ring.set("stroke", ALARM).set("stroke-width", 2.0 * pixel));
     }
-    for queen in cells_of(answer) {
+    for &queen in standing {
         let color = match board.gives(queen) {
-            _ if at_fault[queen.row] => ALARM,
+            _ if at_fault.contains(&queen) => ALARM,
             true => GIVEN,
             false => INK,
         };
@@ -112,7 +132,7 @@ fn queens(board: &Board, answer: &[Value], pixel: f64) -> Group {
 /// The line of an attack: one stroke, or two if it leaves by one side of a torus and returns by the other.
 fn strokes(upper: Cell, lower: Cell, size: usize) -> Vec<(Point, Point)> {
     let (from, to) = (centre(upper), centre(lower));
-    if [0, lower.row - upper.row].contains(&upper.col.abs_diff(lower.col)) {
+    if upper.row == lower.row || [0, lower.row - upper.row].contains(&upper.col.abs_diff(lower.col)) {
         return vec![(from, to)];
     }
     let (exit, entry) = if upper.col < lower.col { (0.0, size as f64) } else { (size as f64, 0.0) };

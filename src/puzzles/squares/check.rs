@@ -38,13 +38,16 @@ pub(super) fn fits(grid: &Grid, answer: &[Value]) -> Result<(), Fault> {
 /// Names the first single-symbol shape of an answer that [`fits`].
 pub(super) fn has_no_fault(grid: &Grid, answer: &[Value]) -> Result<(), Fault> {
     let count = count_faults(grid, answer);
-    let Some(Frame { top, bottom, left, right }) = (count > 0).then(|| faults(grid, answer).next()).flatten() else {
-        return Ok(());
-    };
+    let Some(frame) = (count > 0).then(|| faults(grid, answer).next()).flatten() else { return Ok(()) };
+    let others = if count > 1 { format!(" (one of {})", grid.shape.counted(count)) } else { String::new() };
+    Err(Fault(describe(grid, answer, frame) + &others))
+}
+
+/// A single-symbol shape in words.
+pub(super) fn describe(grid: &Grid, answer: &[Value], Frame { top, bottom, left, right }: Frame) -> String {
     let (shape, color) = (grid.shape.name(), symbol(answer[top * grid.cols + left]));
     let sides = format!("rows {} and {}, columns {} and {}", top + 1, bottom + 1, left + 1, right + 1);
-    let others = if count > 1 { format!(" (one of {})", grid.shape.counted(count)) } else { String::new() };
-    Err(Fault(format!("the {shape} on {sides} has {color} on all four corners{others}")))
+    format!("the {shape} on {sides} has {color} on all four corners")
 }
 
 /// Every single-symbol shape.

@@ -21,7 +21,7 @@ pub use grid::Shape;
 
 use self::grid::Grid;
 use crate::model::{Model, Symmetries};
-use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Puzzle, Spelling, Worksheet};
+use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Preview, Puzzle, Spelling, Worksheet};
 use crate::search::{Algorithm, Failure, Methods, Sense, Value};
 
 /// A least number of shapes can seldom be proved, so the search for it needs an end.
@@ -55,6 +55,10 @@ impl Puzzle for SquaresPuzzle {
     fn write_json(&self, answer: &[Value], out: &mut Vec<u8>) -> serde_json::Result<()> {
         text::write_json(answer, self.grid.cols, out);
         Ok(())
+    }
+
+    fn preview(&self, _work: &serde_json::Value) -> Option<Preview> {
+        picture::preview(&self.grid)
     }
 
     fn drawable(&self, _: Option<&[Value]>) -> Result<(), String> {

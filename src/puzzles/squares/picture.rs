@@ -8,7 +8,8 @@ use svg::node::element::{Circle, Group, Path, Rectangle};
 use super::check::{self, Frame};
 use super::grid::Grid;
 use super::text::symbol;
-use crate::puzzle::drawing::{ALARM, INK, PAPER, Point, label, sheet, short};
+use crate::puzzle::Preview;
+use crate::puzzle::drawing::{ALARM, INK, PAPER, Point, cells, label, sheet, short};
 use crate::search::Value;
 
 const CELL: f64 = 32.0;
@@ -19,11 +20,30 @@ const LEAST_WIDTH: f64 = 320.0;
 const MOST_LETTERED: usize = 10_000;
 /// More outlines than this would hide the grid.
 const MOST_OUTLINED: usize = 12;
+const OPEN: &str = "#ece5d6";
 /// Pale enough to write on. X and O differ in lightness too, for those who see few hues.
 const FILLS: [&str; 8] = ["#8fb8de", "#fbe7b2", "#a9d6a5", "#d3b5e5", "#f4b393", "#9fdcd8", "#d9d4c7", "#f3bfd6"];
 
 pub(super) fn draw(grid: &Grid, answer: &[Value]) -> Document {
-    let count = check::count_faults(grid, answer);
+    sheet_of(grid, answer, check::count_faults(grid, answer))
+}
+
+/// The grid with just its givens.
+pub(super) fn preview(grid: &Grid) -> Option<Preview> {
+    (grid.cells() <= MOST_LETTERED).then(|| {
+        // Each open cell gets a negative number of its own, so that it is the corner of no fault.
+        let colors: Vec<_> = (1..).zip(&grid.given).map(|(cell, given)| given.map_or(-cell, Value::from)).collect();
+        let faults =
+            check::faults(grid, &colors).take(MOST_OUTLINED).map(|frame| check::describe(grid, &colors, frame));
+        Preview {
+            faults: faults.collect(),
+            picture: sheet_of(grid, &colors, check::faults(grid, &colors).count() as u64),
+        }
+    })
+}
+
+/// A negative colour is an open cell, and `count` is the number of faults.
+fn sheet_of(grid: &Grid, answer: &[Value], count: u64) -> Document {
     let caption = match count {
         0 => format!("no single-symbol {}", grid.shape.name()),
         _ if count > MOST_OUTLINED as u64 => format!("{}, {MOST_OUTLINED} of them marked", grid.shape.counted(count)),
@@ -32,6 +52,7 @@ pub(super) fn draw(grid: &Grid, answer: &[Value]) -> Document {
     let (width, height) = (grid.cols as f64 * CELL, grid.rows as f64 * CELL);
     let paper_width = (width + 2.0 * MARGIN).max(LEAST_WIDTH);
     let mut board = Group::new().set("transform", format!("translate({} {MARGIN})", (paper_width - width) / 2.0));
+    board = board.add(cells((0.0, 0.0), CELL, grid.rows, grid.cols).set("fill", OPEN));
     for fill in fills(grid, answer) {
         board = board.add(fill);
     }
@@ -58,7 +79,9 @@ fn fills(grid: &Grid, answer: &[Value]) -> impl Iterator<Item = Path> {
     for (row, colors) in answer.chunks(grid.cols).enumerate() {
         let mut col = 0;
         for run in colors.chunk_by(Value::eq) {
-            _ = write!(paths[run[0] as usize % FILLS.len()], "M{col} {row}h{0}v1h-{0}z", run.len());
+            if let Ok(color) = usize::try_from(run[0]) {
+                _ = write!(paths[color % FILLS.len()], "M{col} {row}h{0}v1h-{0}z", run.len());
+            }
             col += run.len();
         }
     }
@@ -76,7 +99,7 @@ fn rules(grid: &Grid) -> Path {
 /// The symbols, with the given ones bold and boxed, and the numbers of the rows and columns.
 fn lettering(grid: &Grid, answer: &[Value]) -> Group {
     let mut group = Group::new();
-    for (cell, (&color, given)) in answer.iter().zip(&grid.given).enumerate() {
+    for (cell, (&color, given)) in answer.iter().zip(&grid.given).enumerate().filter(|(_, (color, _))| **color >= 0) {
         let (x, y) = centre(cell / grid.cols, cell % grid.cols);
         let letter = label((x, y), 0.5 * CELL, &symbol(color).to_string());
         group = match given {

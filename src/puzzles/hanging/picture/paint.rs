@@ -46,7 +46,8 @@ pub(super) fn marks(passes: &[Pass], layout: &Layout, shift: Point) -> Group {
     let numbered = passes.iter().all(|pass| pass.step <= Some(LAST_NUMBERED_STEP));
     passes.iter().enumerate().fold(Group::new(), |marks, (number, pass)| {
         let [left, right] = layout.bands[pass.column].edges;
-        let mark = placed_at(((left + right) / 2.0 + shift.0, layout.lanes[number] + shift.1));
+        let mark = placed_at(((left + right) / 2.0 + shift.0, layout.lanes[number] + shift.1)).set("class", "pass");
+        let mark = pass.step.into_iter().fold(mark, |mark, step| mark.set("data-step", step));
         let arrow = |outline: &str| {
             let arrow = Path::new().set("d", outline).set("fill", dye(number + 1, passes.len()));
             if pass.rightwards { arrow } else { arrow.set("transform", "scale(-1 1)") }
@@ -103,5 +104,5 @@ pub(super) fn fallen((x, floor): Point) -> Group {
 /// The floor at the foot of the wall.
 pub(super) fn floor(y: f64, width: f64, height: f64) -> Group {
     let boards = Rectangle::new().set("y", short(y)).set("width", short(width)).set("height", short(height - y));
-    Group::new().add(boards.set("fill", "#ece5d6")).add(line((0.0, y), (width, y), FAINT, 2.0))
+    Group::new().set("class", "floor").add(boards.set("fill", "#ece5d6")).add(line((0.0, y), (width, y), FAINT, 2.0))
 }

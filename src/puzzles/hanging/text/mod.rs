@@ -1,6 +1,7 @@
 //! Words and rules as text: reading them, spelling them, and the reports that go with a word.
 
 pub mod behaviour;
+pub mod edit;
 pub mod parser;
 
 use serde::Deserialize;
