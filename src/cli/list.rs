@@ -8,6 +8,7 @@ use super::options::BackendName;
 use crate::encode::Encoding;
 use crate::puzzle::{Entry, InputError};
 use crate::puzzles::{self, FAMILIES};
+use crate::report::Named;
 use crate::search::Scope;
 
 /// Names, each with what it means.
@@ -15,14 +16,14 @@ type Glossary = Vec<(String, String)>;
 
 pub(super) fn json() -> Json {
     let object = |glossary: Glossary| glossary.into_iter().collect::<Json>();
-    let family = |family: &Entry| json!({"name": family.name, "summary": family.summary, "example": example(family), "fields": object(fields(family)), "methods": object(summaries(family))});
+    let family = |family: &'static Entry| json!({"name": family.name, "summary": family.summary, "example": example(family), "fields": object(fields(family)), "methods": object(summaries(family))});
     let families: Json = FAMILIES.iter().map(family).collect();
     json!({"families": families, "backends": object(backends()), "encodings": encodings().into_iter().collect::<Json>()})
 }
 
 pub(super) fn text() -> String {
     let table = |glossary: Glossary| glossary.iter().map(|(name, meaning)| format!("  {name:13} {meaning}\n")).join("");
-    let family = |family: &Entry| {
+    let family = |family: &'static Entry| {
         let methods =
             summaries(family).iter().map(|(name, summary)| format!("  --method {name}: {summary}\n")).join("");
         format!("{}: {}\n{}{methods}  $ {}\n\n", family.name, family.summary, table(fields(family)), example(family))
@@ -57,9 +58,8 @@ fn fields(family: &Entry) -> Glossary {
 }
 
 /// The family's own methods, which its example shows as well as any instance.
-pub(super) fn methods(family: &Entry) -> Vec<Scope> {
-    let settings = shlex::split(family.example).unwrap_or_default();
-    let puzzle = family.puzzle(&settings.iter().map(String::as_str).collect_vec());
+pub(super) fn methods(family: &'static Entry) -> Vec<Scope> {
+    let puzzle = Named::example(family).and_then(|named| family.build(named.instance));
     puzzle
         .iter()
         .flat_map(|puzzle| puzzle.methods())
@@ -68,7 +68,7 @@ pub(super) fn methods(family: &Entry) -> Vec<Scope> {
         .collect()
 }
 
-fn summaries(family: &Entry) -> Glossary {
+fn summaries(family: &'static Entry) -> Glossary {
     let tasks = |method: Scope| method.tasks.iter().map(|task| task.name()).join(", ");
     methods(family)
         .into_iter()

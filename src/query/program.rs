@@ -9,7 +9,7 @@ use super::symmetry::Declared;
 use super::syntax::{Argument, Reach, Tree};
 use super::{Output, Query, claim, conflict, output};
 use crate::model::{Model, Symmetries, eq};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Order, Puzzle};
+use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Order, Preview, Puzzle};
 use crate::search::{Control, Failure, Sense, Value};
 
 /// A query whose params have values, and which is free of faults.
@@ -99,6 +99,10 @@ impl Puzzle for Program {
     /// Values that are no answer, such as none at all, give the puzzle as it is printed.
     fn draw(&self, answer: &[Value]) -> Option<svg::Document> {
         Some(self.picture(answer).ok()??.to_svg(self.title()))
+    }
+
+    fn preview(&self, work: &serde_json::Value) -> Option<Preview> {
+        Some(Preview { picture: self.picture_of_work(work).ok()??.to_svg(self.title()), faults: Vec::new() })
     }
 
     fn drawable(&self, answer: Option<&[Value]>) -> Result<(), String> {

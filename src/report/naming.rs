@@ -149,6 +149,12 @@ impl Named {
         }
     }
 
+    /// The instance that `gordian list` shows for a family.
+    pub fn example(family: &'static Entry) -> Result<Self, InputError> {
+        let settings = shlex::split(family.example).unwrap_or_default();
+        Self::of(family).with_settings(&settings.iter().map(String::as_str).collect_vec())
+    }
+
     /// Reads back the JSON that [`Named::to_json`] left in a file.
     pub fn stored(file: &Source, json: &str) -> Result<Self, InputError> {
         let source = Source::new(format!("the instance in {}", file.name()), json);

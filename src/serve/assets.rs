@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde_json::{Value as Json, json};
 
 use crate::puzzles::FAMILIES;
+use crate::report::Named;
 
 /// Pairs each name with the text of its file.
 macro_rules! embed {
@@ -14,8 +15,8 @@ macro_rules! embed {
 }
 
 const SCRIPTS: &[(&str, &str)] = embed!("page/", ".js":
-    "address", "board", "cells", "channel", "cord", "dom", "editor", "fields", "main", "mobile", "nails", "necklace",
-    "outcome", "queens", "query", "share", "squares", "stage", "wall", "ways", "word",
+    "address", "board", "cells", "channel", "clues", "cord", "dom", "editor", "fields", "genres", "main", "mobile", "nails", "necklace",
+    "outcome", "pencil", "places", "queens", "query", "share", "squares", "stage", "wall", "ways", "word",
 );
 
 const EXAMPLES: &[(&str, &str)] = embed!("../../instances/query/", ".query":
@@ -26,7 +27,9 @@ const EXAMPLES: &[(&str, &str)] = embed!("../../instances/query/", ".query":
 static CATALOG: LazyLock<String> = LazyLock::new(|| {
     let families =
         FAMILIES.iter().map(|family| (family.name, json!({"summary": family.summary, "schema": (family.schema)()})));
-    json!({"families": families.collect::<Json>(), "examples": EXAMPLES.iter().copied().collect::<Json>()}).to_string()
+    let genres = FAMILIES.iter().filter(|family| family.query.is_some());
+    let genres = genres.filter_map(|family| Some((family.name, Named::example(family).ok()?.to_json())));
+    json!({"genres": genres.collect::<Json>(), "families": families.collect::<Json>(), "examples": EXAMPLES.iter().copied().collect::<Json>()}).to_string()
 });
 
 /// The media type and the content of the file at a path.

@@ -192,6 +192,50 @@ def test_a_query_is_edited_counted_and_exported(visit):
     expect(page.locator("mark")).to_have_text("wrong")
 
 
+def test_a_sudoku_is_filled_in_with_check_and_hint(visit):
+    page = visit("genres?file=" + quote("1 . 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 ."))
+    verdict(page).to_contain_text("exactly one solution")
+    cell(page, 1, 2).press("3")
+    press(page, "Check")
+    expect(page.locator(".wrong")).to_have_count(1)
+    cell(page, 1, 2).click()
+    press(page, "2")
+    press(page, "Hint")
+    expect(page.locator(".hinted")).to_have_attribute("data-row", "4")
+    press(page, "Write it in")
+    verdict(page).to_contain_text("Solved")
+
+
+def test_a_clue_is_edited_and_two_solutions_differ(visit):
+    page = visit("genres?mode=edit&file=" + quote("1 . 3 4\n. . 1 2\n2 1 4 3\n4 3 2 1"))
+    verdict(page).to_contain_text("unique")
+    for row, col in [(1, 1), (3, 1), (3, 2)]:
+        cell(page, row, col).press("Delete")
+    verdict(page).to_contain_text("multiple")
+    expect(page.locator(".differs")).to_have_count(4)
+    expect(page.locator(".rivals svg")).to_have_count(2)
+
+
+def test_a_loop_is_drawn_by_pointer_and_by_keyboard(visit):
+    page = visit("genres?genre=slitherlink&file=" + quote(json.dumps({"clues": [[3, 3], [1, 1]]})))
+    verdict(page).to_contain_text("exactly one solution")
+    for row, col in [(1, 1), (1, 2), (2, 1), (2, 2)]:
+        page.locator(f"[data-kind=across][data-row='{row}'][data-column='{col}']").click()
+    cell(page, 1, 1).press("Shift+ArrowLeft")
+    cell(page, 1, 2).press("Shift+ArrowRight")
+    verdict(page).to_contain_text("Solved")
+
+
+def test_each_genre_opens_and_is_solved(visit):
+    page = visit("genres")
+    for genre in page.get_by_label("Genre").locator("option").all_inner_texts():
+        page.get_by_label("Genre").select_option(genre)
+        expect(page.locator("code")).to_contain_text(f"unique {genre}")
+        verdict(page).to_contain_text("solution")
+        press(page, "Solve")
+        verdict(page).to_contain_text("Solved")
+
+
 def test_text_stays_text(visit):
     markup = "</text><i id=made>&amp;"
     page = visit(f"necklace?a={quote(markup)}&b={quote(markup)}")
@@ -202,7 +246,7 @@ def test_text_stays_text(visit):
     assert page.locator("#made").count() == 0
 
 
-@pytest.mark.parametrize("view", ["wall", "queens", "squares", "mobile", "necklace", "query"])
+@pytest.mark.parametrize("view", ["wall", "queens", "squares", "mobile", "necklace", "genres", "query"])
 def test_a_view_fits_a_phone(visit, view):
     page = visit(view, **PHONE)
     expect(page.locator(".picture svg, .answers pre").first).to_be_visible()

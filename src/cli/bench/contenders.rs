@@ -45,7 +45,7 @@ pub(super) struct Contender {
 
 impl ContenderOptions {
     /// Each SAT solver with each encoding, and each other back end and method once.
-    pub fn contenders(&self, family: Option<&Entry>, task: Task) -> Result<Vec<Contender>, Error> {
+    pub fn contenders(&self, family: Option<&'static Entry>, task: Task) -> Result<Vec<Contender>, Error> {
         let is_linked =
             |name: &BackendName| *name != BackendName::Cadical || SatSolver::linked().contains(&SatSolver::Cadical);
         let takes_clauses = |name: &BackendName| matches!(name, BackendName::Cadical | BackendName::Varisat);

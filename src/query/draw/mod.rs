@@ -38,6 +38,11 @@ impl Program {
         self.picture_from(|argument| run.as_mut().map_or(Json::Null, |run| json(&run.output(argument))))
     }
 
+    /// The picture of work that is shaped like a solution. It has the layers that just name a selected value.
+    pub(super) fn picture_of_work(&self, work: &Json) -> Result<Option<Picture>, InputError> {
+        self.picture_from(|argument| work[self.text_of(argument)].clone())
+    }
+
     /// `value` gives the arguments that depend on unknowns.
     fn picture_from(&self, mut value: impl FnMut(&Argument) -> Json) -> Result<Option<Picture>, InputError> {
         let (tree, mut constants) = (self.tree(), None);

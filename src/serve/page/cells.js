@@ -16,6 +16,7 @@ export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1],
  * @typedef {object} CellListeners
  * @property {(row: number, col: number) => string} describe What a cell holds, for those who cannot see it.
  * @property {(row: number, col: number) => void} press
+ * @property {() => void} [select] Another cell has the focus.
  * @property {(row: number, col: number, event: KeyboardEvent) => void} [key]
  */
 
@@ -25,6 +26,8 @@ export class Cells {
   #grid = h("div", { className: "cells", role: "group", ariaLabel: "The grid. Move with the arrow keys" });
   /** @type {HTMLButtonElement[][]} */
   #buttons = [];
+  /** The cell that last had the focus. @type {[number, number]} */
+  selected = [0, 0];
 
   /**
    * @param {Stage} stage
@@ -34,6 +37,10 @@ export class Cells {
     this.#stage = stage;
     this.#listeners = listeners;
     stage.overlay.append(this.#grid);
+  }
+
+  get rows() {
+    return this.#buttons.length;
   }
 
   /** Follows a new picture. The buttons stay while the size does, and so does the focus. */
@@ -47,6 +54,7 @@ export class Cells {
         Array.from({ length: cols }, (_, col) => this.#cell(row, col)),
       );
       this.#buttons[0][0].tabIndex = 0;
+      this.selected = [0, 0];
       this.#grid.style.setProperty("--cols", String(cols));
       fill(this.#grid, ...this.#buttons.flat());
     }
@@ -74,14 +82,21 @@ export class Cells {
    * @param {number} col
    */
   #cell(row, col) {
-    const cell = h("button", { type: "button", tabIndex: -1, onclick: () => this.#listeners.press(row, col) });
+    const cell = h("button", { type: "button", tabIndex: -1 });
+    cell.onclick = () => {
+      // Safari gives a button no focus when it is pressed.
+      cell.focus();
+      this.#listeners.press(row, col);
+    };
     cell.onfocus = () => {
       for (const other of this.#buttons.flat()) other.tabIndex = other === cell ? 0 : -1;
+      this.selected = [row, col];
+      this.#listeners.select?.();
     };
     cell.onkeydown = (event) => {
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       const step = ARROWS[event.key];
-      if (!step) return this.#listeners.key?.(row, col, event);
+      if (!step || event.shiftKey) return this.#listeners.key?.(row, col, event);
       event.preventDefault();
       this.#buttons[row + step[0]]?.[col + step[1]]?.focus();
     };

@@ -2,6 +2,7 @@
 
 import { dropAll } from "./channel.js";
 import { h } from "./dom.js";
+import { genres } from "./genres.js";
 import { mobile } from "./mobile.js";
 import { necklace } from "./necklace.js";
 import { queens } from "./queens.js";
@@ -11,12 +12,13 @@ import { wall } from "./wall.js";
 
 /**
  * @typedef {{summary: string, schema: any}} Family
- * @typedef {{families: Record<string, Family>, examples: Record<string, string>, genres: string[]}} Catalog
+ * @typedef {{families: Record<string, Family>, examples: Record<string, string>,
+ *   genres: Record<string, import("./channel.js").Instance>}} Catalog Each genre has an example.
  * @typedef {(catalog: Catalog) => HTMLElement} View
  */
 
 /** @type {Record<string, View>} */
-const VIEWS = { wall, queens, squares, mobile, necklace, query };
+const VIEWS = { wall, queens, squares, mobile, necklace, genres, query };
 
 /** @type {Catalog} */
 const catalog = await (await fetch("catalog.json")).json();
