@@ -1,6 +1,9 @@
 //! A puzzle engine: SAT, integer programming and backtracking, each checking the others.
 //!
-//! Solve a puzzle of a built-in family:
+//! The shortest ways in are a [`query::Query`] from a string, [`Model::solve`](model::Model::solve), and the typed
+//! constructors in [`puzzles`]. The manual's page `library.md` shows each.
+//!
+//! A family can also be named at run time:
 //!
 //! ```
 //! use gordian::engine::Engine;
@@ -31,8 +34,8 @@
 //! # Ok::<(), gordian::search::Failure>(())
 //! ```
 //!
-//! Each module imports only from those before it: [`search`], [`model`], [`encode`], [`backend`],
-//! [`puzzle`], [`engine`], [`puzzles`], [`cli`].
+//! Each module imports only from those before it: [`search`], [`model`], [`lower`], [`encode`], [`backend`],
+//! [`puzzle`], [`engine`], [`query`], [`puzzles`], [`cli`].
 
 pub mod backend;
 pub mod cli;
@@ -46,3 +49,7 @@ pub mod query;
 mod report;
 pub mod search;
 mod serve;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

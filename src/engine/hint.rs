@@ -32,7 +32,7 @@ pub struct Hint {
     pub cell: Cell,
     /// Its value.
     pub value: Value,
-    /// The clues that force it, with the filled cells. None of either can be spared.
+    /// The clues that force it, with the filled cells.
     pub clues: Vec<String>,
     /// The filled cells that force it, with the clues.
     pub filled: Vec<String>,
@@ -128,9 +128,9 @@ impl<'a> Desk<'a> {
         Ok(Some(Hint {
             cell: self.sheet.cells[cell].clone(),
             value: forced.value,
-            clues: named.map(|clue| clue.name.clone()).collect(),
+            clues: named.map(|clue| &clue.name).chain(&self.sheet.fixed_clues).cloned().collect(),
             filled: self.filled_names(work, &filled),
-            is_smallest,
+            is_smallest: is_smallest && self.sheet.fixed_clues.is_empty(),
         }))
     }
 

@@ -20,6 +20,8 @@ pub struct Worksheet {
     pub cells: Vec<Cell>,
     /// What the instance gives, if [`Clues::Optional`] was asked for.
     pub clues: Vec<Clue>,
+    /// Data that always binds, since it cannot be taken apart into clues.
+    pub fixed_clues: Vec<String>,
     /// Whether each letter of the text in a solution's JSON is a cell.
     pub is_spelled: bool,
 }
@@ -87,6 +89,7 @@ impl Worksheet {
         Self {
             cells: model.answer_vars().iter().enumerate().map(cell).collect(),
             clues: Vec::new(),
+            fixed_clues: Vec::new(),
             is_spelled: false,
             model,
         }

@@ -43,6 +43,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod witness;
+mod worksheet;
 
 pub(crate) use fields::{Fields, build};
 pub use output::Output;

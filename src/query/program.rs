@@ -9,7 +9,7 @@ use super::symmetry::Declared;
 use super::syntax::{Argument, Reach, Tree};
 use super::{Output, Query, claim, conflict, output};
 use crate::model::{Model, Symmetries, eq};
-use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Order, Preview, Puzzle};
+use crate::puzzle::{Claim, Clues, Detail, Fault, InputError, Judgement, Order, Preview, Puzzle, Work, Worksheet};
 use crate::search::{Control, Failure, Sense, Value};
 
 /// A query whose params have values, and which is free of faults.
@@ -120,6 +120,14 @@ impl Puzzle for Program {
 
     fn judge(&self, claim: &Claim, control: &Control) -> Result<Judgement, InputError> {
         self.judge_given(&claim::read(claim, self)?, control)
+    }
+
+    fn worksheet(&self, clues: Clues) -> Result<Worksheet, Failure> {
+        Ok(self.sheet(clues)?.0)
+    }
+
+    fn read_work(&self, claim: &Claim) -> Result<Work, InputError> {
+        self.work_in(claim)
     }
 
     fn notes(&self) -> Vec<String> {

@@ -50,7 +50,7 @@ fn of_hint(Hint { cell, value, clues, filled, is_smallest }: &Hint) -> Summary {
         ([], filled) => format!("from your {}", listed(filled)),
         (clues, filled) => format!("from {}, with your {}", listed(clues), listed(filled)),
     };
-    let caveat = if *is_smallest { "" } else { " (none can be spared, but fewer others might do)" };
+    let caveat = if *is_smallest { "" } else { " (fewer might do)" };
     let hint = json!({"cell": cell.name, "value": cell.json(*value), "clues": clues, "filled": filled, "smallest": is_smallest});
     Summary::new(Verdict::Hint).saying(format!("{}, {reason}{caveat}", cell.saying(*value))).with("hint", hint)
 }

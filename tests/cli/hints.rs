@@ -66,10 +66,29 @@ fn unfinished_work_is_valid_if_it_can_be_finished() {
     let check = |instance: &[&str], answer| run("check", instance, &["--answer", answer]);
     assert_eq!(check(&["queens"], "2 . . . . 5").exits(0).summary()["complete"], false);
     assert_eq!(check(&["queens"], r#"{"queens":[2,null,1,null]}"#).exits(0).summary()["status"], "valid");
-    assert_eq!(check(&["queens"], "2 . 1 . . .").exits(1).summary()["wrong"], json!(["row 3 = 1"]));
+    assert_eq!(check(&["queens"], "2 . 1 . . .").exits(1).summary()["wrong"], json!(["row 1 = 2", "row 3 = 1"]));
     assert_eq!(check(&["squares", "size=3"], "XX./X../...").exits(0).summary()["status"], "valid");
     assert_eq!(check(&["squares", "size=3"], "XX./XX./O..").exits(1).summary()["wrong"].as_array().unwrap().len(), 4);
     let mobile = ["instances/mobile/thirteen.json"];
     assert_eq!(check(&mobile, "3 12 . . . . . . . . . . 6").exits(1).summary()["wrong"], json!(["M = 6"]));
     check(&mobile, "A=3").refuses("no value for");
+}
+
+#[test]
+fn a_query_shows_forced_values_that_its_unknowns_do_not_have() {
+    let query =
+        ["query", r#"text=from a, b in 0..3 from pet in {"cat", "cow"} where a + b == 3 select sum = a + b, a, pet"#];
+    assert_eq!(run("forced", &query, &[]).exits(0).lines()[0]["forced"], json!({"sum": 3, "a": null, "pet": null}));
+}
+
+#[test]
+fn a_hint_for_a_query_names_cells_of_its_data() {
+    let latin = "text=param clues = [[1, 0, 0], [0, 0, 0], [0, 2, 0]] from g[1..3, 1..3] in 1..3
+        where all(g[r, c] == clues[r, c] for r, c in 1..3 if clues[r, c] != 0)
+        where all(distinct(line) for line in g + columns(g))";
+    let hint = &run("hint", &["query", latin], &[]).exits(0).summary()["hint"];
+    assert_eq!((&hint["clues"], &hint["smallest"]), (&json!(["clues[1,1]", "clues[3,2]"]), &json!(true)));
+    let check = |work| run("check", &["query", latin], &["--answer", work]);
+    check("1 3 . . . . . . .").exits(0);
+    assert_eq!(check("1 3 . 3 . . . . .").exits(1).summary()["wrong"], json!(["g[2,1] = 3"]));
 }
