@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
 use super::Query;
-use crate::puzzle::{Family, InputError, Instance, Places, Puzzle, Source};
+use crate::puzzle::{Family, Generator, InputError, Instance, Places, Puzzle, Source};
 
 /// Unknowns and conditions on them, in the query language.
 #[derive(Deserialize, JsonSchema)]
@@ -21,6 +21,10 @@ impl Family for Fields {
     const SUMMARY: &str = "Find values that meet conditions written in a small language";
     const EXAMPLE: &str = "text='from a, b, c in 1..20 where a < b and a*a + b*b == c*c'";
     const EXTENSIONS: &[&str] = &["query"];
+    const GENERATOR: Option<Generator> = Some(|request, control| {
+        let (Self { text, .. }, places) = request.clone().into_typed()?;
+        super::generate(Query::read(&places.source_of("text", text), 0)?, request, control)
+    });
 
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
         let source = places.source_of("text", self.text);

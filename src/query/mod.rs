@@ -26,6 +26,7 @@ pub(crate) mod data;
 mod datum;
 mod draw;
 mod fields;
+mod generate;
 mod interpreter;
 mod lexer;
 mod limits;
@@ -46,6 +47,7 @@ mod witness;
 mod worksheet;
 
 pub(crate) use fields::{Fields, build};
+pub(crate) use generate::generate;
 pub use output::Output;
 use program::Program;
 pub use query::{Error, Query, Solution};

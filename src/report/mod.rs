@@ -38,7 +38,7 @@ pub(crate) use destination::{Destination, without_packing};
 pub(crate) use error::{Error, Exit};
 pub(crate) use export::export;
 pub(crate) use forced::forced;
-pub(crate) use generate::generate;
+pub(crate) use generate::{Picture, generate};
 pub(crate) use hint::hint;
 pub(crate) use job::Job;
 pub(crate) use merge::merge;

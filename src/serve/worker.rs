@@ -94,7 +94,7 @@ fn perform(request: &Request, run: &Run) -> Result<Summary, Error> {
         Task::Count => report::count(&run.start(named)?, &engine, Solutions::All, None),
         Task::Unique => report::unique(&run.start(named)?, &engine),
         Task::Hint => report::hint(&run.start(named)?, claims.first()),
-        Task::Generate => report::generate(run, named),
+        Task::Generate => report::generate(run, named, None),
         Task::Export(name) => report::export(run, named, name.format().1, Question::default(), None),
         Task::Check => report::check(&run.start(named)?, &claims),
         Task::Read => run.start(named).map(|_| done),

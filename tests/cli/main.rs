@@ -8,6 +8,7 @@ mod data;
 mod export;
 mod faults;
 mod files;
+mod generate;
 mod genres;
 mod hanging;
 mod hints;

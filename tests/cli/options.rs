@@ -45,6 +45,8 @@ const OPTIONS: &[(&str, &[&str], Effect)] = &[
     ("--method", &["construction", "-s"], |with, _, _| with.stderr.contains("method: construction")),
     ("--shard", &["1/2"], |with, _, _| with.stdout.contains("shard 1/2")),
     ("--svg", &[FILE], WRITES),
+    // It needs `--svg`.
+    ("--solution", &[], |_, _, _| false),
     ("--proof", &[FILE], WRITES),
     ("--output", &[FILE], |with, _, file| file.exists() && with.stdout.is_empty()),
     ("--competition", &[], |with, _, _| with.code == 10),

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use crate::puzzle::{Family, InputError, Places, Puzzle};
+use crate::puzzle::{Family, Generator, InputError, Places, Puzzle};
 use crate::query::{self, Query};
 
 struct Listing {
@@ -47,6 +47,8 @@ impl<const NUMBER: usize> Family for Genre<NUMBER> {
     const EXAMPLE: &str = GENRES[NUMBER].example;
     const EXTENSIONS: &[&str] = GENRES[NUMBER].extensions;
     const QUERY: Option<&str> = Some(GENRES[NUMBER].query);
+    const GENERATOR: Option<Generator> =
+        Some(|request, control| query::generate(Query::shared(Self::NAME, GENRES[NUMBER].query)?, request, control));
 
     fn build(self, places: &Places) -> Result<Box<dyn Puzzle>, InputError> {
         query::build(&Query::shared(Self::NAME, GENRES[NUMBER].query)?, self.0, places)
