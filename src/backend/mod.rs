@@ -2,6 +2,7 @@
 
 mod backtrack;
 mod command;
+mod count;
 mod ilp;
 mod learn;
 mod loose;
@@ -15,6 +16,8 @@ mod worker;
 pub use backtrack::Backtrack;
 pub(crate) use backtrack::{Outlook, Paced, cubes, narrowed, side_budget};
 pub use command::{Language, SolverCommand};
+pub use count::Counter;
+pub(crate) use count::{Counting, Progress, settle_parity};
 pub use ilp::{Ilp, Milp};
 pub use learn::Learn;
 pub(crate) use learn::{Learner, Solver, Verdict};

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::ValueEnum;
 
 use super::list;
-use crate::backend::{Backtrack, Language, Learn, Milp, Sat, SatSolver, SolverCommand};
+use crate::backend::{Backtrack, Counter, Language, Learn, Milp, Sat, SatSolver, SolverCommand};
 use crate::encode::{Encoding, Formulation};
 use crate::engine::{Engine, Question};
 use crate::model::MAX_MAGNITUDE;
@@ -94,6 +94,8 @@ pub(super) enum BackendName {
     Backtrack,
     /// Our own propagation with clause learning
     Learn,
+    /// Our own counter, which visits no solution, for `count` alone
+    Counter,
 }
 
 #[derive(clap::Args)]
@@ -127,8 +129,15 @@ impl SolverOptions {
             return Ok(Some(SatSolver::External(command.clone())));
         }
         match (self.backend, self.encoding) {
-            (BackendName::Auto | BackendName::Ilp | BackendName::Backtrack | BackendName::Learn, None) => Ok(None),
-            (BackendName::Ilp | BackendName::Backtrack | BackendName::Learn, Some(_)) => {
+            (
+                BackendName::Auto
+                | BackendName::Ilp
+                | BackendName::Backtrack
+                | BackendName::Learn
+                | BackendName::Counter,
+                None,
+            ) => Ok(None),
+            (BackendName::Ilp | BackendName::Backtrack | BackendName::Learn | BackendName::Counter, Some(_)) => {
                 Err(Error::usage("--encoding chooses clauses, so it needs a SAT back end: auto, cadical or varisat"))
             }
             (BackendName::Auto, Some(_)) => Ok(SatSolver::linked().into_iter().next()),
@@ -142,7 +151,7 @@ impl SolverOptions {
 
     /// The back end that writes a proof.
     pub fn prover(&self) -> Result<Sat, Error> {
-        if matches!(self.backend, BackendName::Ilp | BackendName::Backtrack | BackendName::Learn)
+        if matches!(self.backend, BackendName::Ilp | BackendName::Backtrack | BackendName::Learn | BackendName::Counter)
             || self.formulation.is_some()
         {
             return Err(Error::usage("--proof refutes clauses, so it needs a SAT back end: auto, cadical or varisat"));
@@ -172,6 +181,7 @@ impl SolverOptions {
         }
         Ok(match (self.sat_solver()?, self.backend) {
             (Some(solver), _) => Engine::using(Sat::new(solver, self.encoding.unwrap_or_default())),
+            (None, BackendName::Counter) => Engine::using(Counter),
             (None, BackendName::Backtrack) => Engine::using(Backtrack),
             (None, BackendName::Learn) => Engine::using(Learn),
             (None, _) => self.method.map_or_else(Engine::auto, Engine::only),

@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// List all optimal solutions
     #[arg(long)]
     all_optimal: bool,
+    /// Draw a solution by the seed (-r): uniformly, where the solutions can be counted
+    #[arg(long, conflicts_with_all = ["all", "first", "all_optimal", "shard", "proof", "competition"])]
+    random: bool,
     #[command(flatten)]
     symmetry: SymmetryOption,
     #[command(flatten)]
@@ -53,7 +56,13 @@ pub(super) struct Args {
 impl Args {
     pub fn run(&self, mut session: Session) -> Refusal {
         let (engine, which) = (self.solver.engine()?, self.symmetry.solutions());
-        let solve = Solve { each: self.all || self.first.is_some(), most: self.first, optima: self.all_optimal, which };
+        let solve = Solve {
+            each: self.all || self.first.is_some(),
+            most: self.first,
+            optima: self.all_optimal,
+            random: self.random,
+            which,
+        };
         session.streams = solve.each || solve.optima;
         if self.competition {
             session.options.refuse("solve --competition", &["--json"])?;

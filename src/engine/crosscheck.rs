@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::{Engine, Finding};
-use crate::backend::{Backtrack, Ilp, Learn, Sat, SatSolver};
+use crate::backend::{Backtrack, Counter, Ilp, Learn, Sat, SatSolver};
 use crate::encode::Encoding;
 use crate::puzzle::{Puzzle, Solutions};
 use crate::search::{Control, Ending, Failure, for_each_part};
@@ -49,7 +49,11 @@ pub struct Run {
 /// `auto`, each of the puzzle's methods alone, every back end, and each SAT solver on each encoding, with their labels.
 pub fn contenders(puzzle: &dyn Puzzle) -> Vec<(String, Engine)> {
     let own = puzzle.methods().into_iter().map(|method| method.scope().name).unique().map(Engine::only);
-    let plain = [Engine::auto()].into_iter().chain(own).chain([Engine::using(Backtrack), Engine::using(Learn)]);
+    let plain = [Engine::auto()].into_iter().chain(own).chain([
+        Engine::using(Backtrack),
+        Engine::using(Counter),
+        Engine::using(Learn),
+    ]);
     let mut all: Vec<_> = plain.map(|engine| (engine.name().to_string(), engine)).collect();
     for solver in SatSolver::linked() {
         let engine = Engine::using(Sat::new(solver.clone(), Encoding::default()));

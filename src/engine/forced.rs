@@ -5,9 +5,13 @@ use itertools::Itertools;
 use super::gate::admit;
 use super::oracle::{Oracle, Reply};
 use super::{Engine, Uniqueness};
-use crate::model::Halt;
+use crate::backend::Counter;
+use crate::model::{Halt, Lit, Model};
 use crate::puzzle::{Clues, Puzzle, Worksheet};
 use crate::search::{Control, Failure, Value};
+
+/// About 15 ms of the counter's work.
+const COUNTING_EFFORT: u64 = 1 << 10;
 
 /// The result of [`Engine::forced`]. With an objective, it is about the optimal solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +73,7 @@ fn add_witnesses(
     }
     let open = sheet.cells.iter().filter(|cell| !varies[cell.var.index()]);
     let mut open = open.map(|cell| cell.var.is(oracle.value(cell.var))).collect_vec();
+    by_counting(puzzle, model, &mut oracle, &mut open, witnesses, control)?;
     control.monitor().begin(open.len() as u64);
     while let Some(candidate) = open.pop() {
         let before = open.len();
@@ -81,6 +86,32 @@ fn add_witnesses(
             oracle.require(&[candidate]);
         }
         control.monitor().advance((1 + before - open.len()) as u64);
+    }
+    Ok(())
+}
+
+/// Where the counter soon finishes, it proves all the forced values at once, and its draws show most of the others.
+fn by_counting(
+    puzzle: &dyn Puzzle,
+    model: &Model,
+    oracle: &mut Oracle,
+    open: &mut Vec<Lit>,
+    witnesses: &mut Vec<Vec<Value>>,
+    control: &Control,
+) -> Result<(), Halt> {
+    let control = &control.with_own_monitor().with_effort(COUNTING_EFFORT);
+    let Ok(supports) = Counter::supports(model, control) else { return Ok(()) };
+    for forced in open.extract_if(.., |lit| lit.is_certain(&supports[lit.var.index()])) {
+        oracle.require(&[forced]);
+    }
+    let (mut random, mut before) = (fastrand::Rng::with_seed(control.seed()), usize::MAX);
+    while (1..before).contains(&open.len())
+        && let Ok(answer) = Counter::draw(model, &mut random, control)
+        && oracle.ask(&answer.into_iter().enumerate().map(|pair| model.has(pair)).collect_vec())? == Reply::Yes
+    {
+        before = open.len();
+        open.retain(|&lit| oracle.holds(lit));
+        witnesses.push(oracle.checked_answer(puzzle)?);
     }
     Ok(())
 }

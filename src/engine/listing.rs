@@ -93,7 +93,7 @@ impl Engine {
             Census::take(|census| {
                 self.by_methods(puzzle, Task::Count(which, census), control, |rivals| {
                     if which == Solutions::UpToSymmetry && has_symmetry(puzzle) {
-                        return census.record(self.list(puzzle, which, control, &|_| Flow::Continue(()))?);
+                        return self.count_classes(puzzle, census, control);
                     }
                     let task = Task::Count(Solutions::All, census);
                     self.on_model(

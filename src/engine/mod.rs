@@ -1,6 +1,7 @@
 //! The tasks (solve, enumerate, count, optimise, cross-check) and the choice of method. Names no family.
 
 mod auto;
+mod classes;
 mod crosscheck;
 mod finding;
 mod forced;
@@ -14,6 +15,7 @@ mod order;
 mod question;
 mod reason;
 mod route;
+mod sample;
 mod sieve;
 mod solution;
 mod solve;
@@ -31,6 +33,7 @@ pub use listing::Counted;
 pub(crate) use oracle::{Oracle, Reply};
 pub use question::Question;
 pub use route::Engine;
+pub use sample::Sample;
 pub use solution::Solution;
 pub use solve::{Outcome, Status};
 pub use unique::Uniqueness;

@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use super::{IntVar, MAX_MAGNITUDE, Value};
+use super::{Domain, IntVar, MAX_MAGNITUDE, Value};
 
 impl IntVar {
     /// The statement `self == value`.
@@ -64,6 +64,14 @@ impl Lit {
             Test::IsNot => value != self.value,
             Test::AtMost => value <= self.value,
             Test::Above => value > self.value,
+        }
+    }
+
+    /// Whether the literal is true for every value of a domain.
+    pub(crate) fn is_certain(self, domain: &Domain) -> bool {
+        match self.test {
+            Test::IsNot => !domain.contains(self.value),
+            Test::Is | Test::AtMost | Test::Above => self.admits(domain.min()) && self.admits(domain.max()),
         }
     }
 

@@ -16,6 +16,7 @@
 
 mod branching;
 pub(crate) mod constraints;
+pub(crate) mod counting;
 pub(crate) mod decompose;
 mod domain;
 mod domains;

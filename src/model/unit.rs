@@ -1,10 +1,11 @@
 //! What every constraint must say of itself. No method has a default, so none can be forgotten.
 
+use super::counting::Countable;
 use super::decompose::Decompose;
 use super::{Domain, Domains, IntVar, Invalid, Linear, Lit, Model, Shifted, Value};
 
 /// One kind of constraint.
-pub(crate) trait Unit: Decompose {
+pub(crate) trait Unit: Countable + Decompose {
     /// Its meaning: whether a full assignment satisfies it.
     fn holds(&self, assignment: &[Value]) -> bool;
 

@@ -146,7 +146,7 @@ fn auto_credits_the_method_that_suits_each_job() {
         ("count queens size=6 toroidal=true", "inspection"),
         ("count queens size=8", "sweep"),
         ("count squares size=5 shape=rectangle", "counting"),
-        ("count squares rows=3 cols=40", "strip"),
+        ("count squares rows=3 cols=40", "counter"),
         ("solve squares size=5", "bitboard"),
         ("solve squares size=14", "local-search"),
         ("count mobile drawing=(-1,2) weights=1..9 distinct=false", "sums"),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::shard::{Stamp, Task};
 use super::{Error, Job, Summary, Verdict};
-use crate::engine::{Counted, Engine, Outcome, Status};
+use crate::engine::{Counted, Engine, Outcome, Sample, Status};
 use crate::puzzle::{Detail, InputError, Puzzle, Solutions};
 use crate::search::{Ending, Flow, Tally, Value, lock};
 
@@ -19,6 +19,8 @@ pub(crate) struct Solve {
     pub most: Option<NonZero<u64>>,
     /// Each optimal solution.
     pub optima: bool,
+    /// One solution, drawn by the seed.
+    pub random: bool,
     pub which: Solutions,
 }
 
@@ -35,6 +37,8 @@ impl Solve {
         } else if self.which == Solutions::UpToSymmetry {
             let error = InputError::new("--up-to-symmetry thins out a list of solutions, and none is asked for");
             Err(error.help(if has_objective { "add --all-optimal" } else { "add -a or -n" }).into())
+        } else if self.random {
+            draw(job, engine)
         } else {
             self.best(job, engine, stamp)
         }
@@ -104,6 +108,21 @@ impl Solve {
         }
         if turn < most { Flow::Continue(()) } else { Flow::Break(()) }
     }
+}
+
+fn draw(job: &Job, engine: &Engine) -> Result<Summary, Error> {
+    let sample = engine.sample(&*job.puzzle, &job.control, |outcome| {
+        let (puzzle, outcome) = (job.puzzle.clone(), outcome.clone());
+        job.run.fall_back_on(move || drawn(Sample { outcome: outcome.clone(), is_uniform: false }, &*puzzle));
+    })?;
+    let summary = job.present(drawn(sample, &*job.puzzle));
+    Ok(if summary.verdict == Verdict::Impossible { explain(summary, job) } else { summary })
+}
+
+fn drawn(Sample { outcome, is_uniform }: Sample, puzzle: &dyn Puzzle) -> Summary {
+    let summary = Summary::of_outcome(outcome, puzzle);
+    let how = if is_uniform { "drawn uniformly" } else { "not drawn uniformly, since the solutions were not counted" };
+    if summary.answer.is_some() { summary.saying(how).with("uniform", is_uniform) } else { summary }
 }
 
 /// The outcome of a search that was stopped, with this checked answer in hand or none.

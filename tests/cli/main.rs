@@ -4,6 +4,7 @@ mod batches;
 mod bench;
 mod cnf;
 mod commands;
+mod counting;
 mod data;
 mod export;
 mod faults;

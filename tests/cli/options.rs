@@ -34,6 +34,7 @@ const OPTIONS: &[(&str, &[&str], Effect)] = &[
     ("--stats", &[], |with, _, _| with.stderr.contains("seconds: ")),
     ("--json", &[], |with, _, _| is_json(with)),
     ("--all", &[], DIFFERS),
+    ("--random", &[], |with, _, _| with.stdout.contains("drawn uniformly")),
     ("--first", &["1"], DIFFERS),
     ("--all-optimal", &[], |with, _, _| with.stdout.contains("optimal: ")),
     // Which families know their symmetries has a test of its own.

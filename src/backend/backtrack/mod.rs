@@ -1,7 +1,6 @@
 //! Our own constraint solver: propagation and depth-first search, on every core.
 
 mod clauses;
-mod count;
 mod cubes;
 mod narrowed;
 mod pace;
@@ -65,12 +64,14 @@ impl Method<Model> for Paced<'_> {
         let context = Context::new(goal, control, self.0);
         let search = |root: State| match task {
             Task::Solve(_) => Ok(primal::take_turns(root, &context)),
-            Task::List(..) => {
+            Task::List(..) | Task::Count(..) => {
                 let mut dfs = ParallelDfs::new(Dfs::new(root));
                 dfs.restart(&context);
-                Ok(dfs.finish(&context))
+                match (dfs.finish(&context), task) {
+                    (ending, Task::Count(_, census)) => census.record(Tally { count: dfs.count(), ending }),
+                    (ending, _) => Ok(ending),
+                }
             }
-            Task::Count(_, census) => census.record(count::count(root, &context)),
             Task::Optimize(incumbent) => {
                 incumbent.prove(incumbent.sense().cost(root.cost_bound()));
                 Ok(primal::take_turns(root, &context))

@@ -186,10 +186,6 @@ impl<'a> State<'a> {
         }
     }
 
-    pub fn is_entailed(&self, member: usize) -> bool {
-        self.queue.is_entailed(member)
-    }
-
     pub fn is_satisfied(&self, clause: &[Lit]) -> bool {
         clause.iter().any(|&lit| self.store.truth(lit) == Some(true))
     }

@@ -53,7 +53,7 @@ impl ContenderOptions {
         let (mut backends, mut methods) = (self.backend.clone(), self.method.clone());
         match (&self.backend[..], &self.solver[..], &self.encoding[..]) {
             ([], [], []) if methods.is_empty() && self.formulation.is_empty() => {
-                backends.extend(linked);
+                backends.extend(linked.filter(|&name| name != BackendName::Counter || task == Task::Count));
                 let kinds =
                     if task == Task::Count { &[TaskKind::Count][..] } else { &[TaskKind::Solve, TaskKind::Optimize] };
                 let own = family.into_iter().flat_map(list::methods);

@@ -34,6 +34,11 @@ impl Layout {
         u64::from(self.block.first + self.block.len - 1)
     }
 
+    /// The variables that hold it.
+    pub fn bits(&self) -> impl Iterator<Item = Bit> {
+        self.block.bits()
+    }
+
     /// The value that an assignment spells, if it spells one.
     pub fn value(&self, assignment: &Assignment) -> Option<Value> {
         let truths = self.block.bits().map(|bit| assignment.holds(bit));

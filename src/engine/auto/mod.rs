@@ -1,5 +1,6 @@
 //! The default way to search a model: the back end, or the race of them, that suits its shape and the task.
 
+mod counting;
 mod ledger;
 mod price;
 mod schedule;
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use self::ledger::Ledger;
 use self::schedule::race_backtracker;
 use self::suited::SuitedSat;
-use crate::backend::{Backend, Backtrack, Sat, SatSolver, narrowed};
+use crate::backend::{Backend, Backtrack, Sat, SatSolver, narrowed, settle_parity};
 use crate::encode::Encoding;
 use crate::model::{Model, Symmetries};
 use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Scope, Sink, Task, TaskKind, Value};
@@ -40,6 +41,10 @@ impl Method<Model> for Auto {
 
     fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
         model.validate()?;
+        // A solution that elimination picks need not be the least of its class.
+        let keeps_all = task.kind() != TaskKind::Solve || !self.symmetries.is_trivial();
+        let settled = settle_parity(model, keeps_all, control);
+        let model = settled.as_ref().unwrap_or(model);
         let same: Search = &|backend, model, control| backend.run(model, task, control);
         match task {
             // On clauses alone, learning beats propagation at every size.
@@ -54,7 +59,7 @@ impl Method<Model> for Auto {
                 }
             }
             Task::Solve(_) | Task::Optimize(_) => self.contest(&self.reduced(model), task, same, control),
-            Task::Count(..) => self.contest(model, task, same, control),
+            Task::Count(_, census) => self.count_by_parts(model, census, control),
             Task::List(which, sink) => {
                 let ledger = Ledger::new(sink);
                 let lead = |answer: &[Value]| ledger.for_lead(answer);

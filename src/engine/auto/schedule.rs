@@ -7,6 +7,7 @@
 use std::sync::Mutex;
 use std::thread;
 
+use super::counting::CounterTurns;
 use super::price::Price;
 use crate::backend::{Backend, Backtrack, Outlook, Paced, side_budget};
 use crate::model::Model;
@@ -25,8 +26,10 @@ pub(super) fn race_backtracker(
     let (portfolio, schedule) = (Portfolio::new(task.kind(), control), Mutex::new(Schedule::default()));
     let (team, lead) = (portfolio.control(), Credit::backend(Backtrack.name()));
     control.monitor().credit(lead);
+    let counter = CounterTurns::new(model, task);
     thread::scope(|scope| {
         let pace = |outlook: Outlook| {
+            counter.take(outlook, &portfolio);
             let mut schedule = lock(&schedule);
             let price = *schedule.price.get_or_insert_with(|| Price::of(model));
             let budget = if price.lists_faster(outlook) { side_budget(outlook.expected) } else { 0 };

@@ -2,13 +2,11 @@
 //!
 //! An answer is 0 or 1 for each shown variable, in rising order. Without `c p show` lines all are shown.
 
-mod count;
 mod dimacs;
 mod formula;
 mod glance;
 mod propagate;
 mod puzzle;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod witness;

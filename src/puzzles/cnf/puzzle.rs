@@ -5,12 +5,13 @@ use std::sync::{LazyLock, Mutex};
 use super::dimacs::Remarks;
 use super::formula::{Assignment, Formula, Literal, literal_of, variable_of};
 use super::glance::Completion;
-use super::tally;
-use super::witness::{complete, no_clause_is_false};
-use crate::model::{IntVar, Model, Role};
+use super::witness::{complete, no_clause_is_false, remainder};
+use crate::backend::Backend;
+use crate::engine::Auto;
+use crate::model::{IntVar, Model, Role, Symmetries};
 use crate::puzzle::{Claim, Clue, Clues, Detail, Fault, InputError, Judgement, Puzzle, Spelling, Work, Worksheet};
 use crate::puzzles::literals;
-use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Task, TaskKind, Value, lock};
+use crate::search::{Algorithm, Control, Ending, Failure, Methods, Scope, Tally, Task, TaskKind, Value, lock};
 
 /// Stands in an answer for a variable that the user left out.
 const MISSING: Value = -1;
@@ -183,10 +184,18 @@ const METHODS: &[Algorithm<Cnf>] = &[
         },
     ),
     Algorithm::new(
-        Scope::new("components", "counting with a cache of components", &[TaskKind::Count]),
+        Scope::new(
+            "used-variables",
+            "counting on the variables that occur, and doubling for each other",
+            &[TaskKind::Count],
+        ),
         |cnf, task, control| {
             let Task::Count(_, census) = task else { return Err(Failure::Declined) };
-            tally::count(&cnf.formula, census, control)
+            let formula = &cnf.formula;
+            let (model, used) = remainder(formula, &Assignment::empty(formula), |variable| formula.role(variable));
+            let unused = formula.shown.len() - used.iter().filter(|&&used| formula.role(used) == Role::Answer).count();
+            let tally = Auto::new(Symmetries::default()).count(&model, control)?;
+            census.record(Tally { count: tally.count << unused, ..tally })
         },
     ),
 ];

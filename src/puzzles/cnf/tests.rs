@@ -3,7 +3,8 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{Fields, count, dimacs};
+use super::Fields;
+use crate::backend::Counter;
 use crate::engine::{Engine, Status};
 use crate::puzzle::{Claim, Detail, Entry, InputError, Instance, Puzzle, Solutions, Source};
 use crate::puzzles::testing::{self, every_engine};
@@ -111,9 +112,8 @@ fn every_method_agrees_with_a_truth_table() {
         let rows = (0..1 << variables).filter(|&row| clauses.iter().all(|clause| clause.iter().any(|l| holds(row, l))));
         let expected: BTreeSet<_> = rows.map(project).collect();
 
-        let (formula, _) = dimacs::read(&Source::new("random", &*text), true).unwrap();
-        assert_eq!(count::count(&formula, &Control::default()), Some(expected.len().into()), "{text}");
         let puzzle = read(&text).unwrap();
+        assert_eq!(tally(&Engine::using(Counter), &*puzzle), Tally::exact(expected.len()), "{text}");
         for answer in (0..10).map(|_| project(random.i64(0..1 << variables))) {
             assert_eq!(puzzle.check(&answer).is_ok(), expected.contains(&answer), "{text}{answer:?}");
         }

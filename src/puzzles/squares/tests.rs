@@ -51,8 +51,10 @@ fn counts_are_the_published_ones() {
     // OEIS A018803.
     for (size, count) in (1..).zip([2u64, 14, 276, 10980, 781712, 58339148]) {
         let puzzle = forbidding(&blank(size, size, 2, Shape::Square));
-        for method in ["bitboard"].into_iter().chain((size < 6).then_some("strip")) {
-            let counted = Engine::only(method).count(&puzzle, Solutions::All, &Control::default());
+        for engine in
+            [Engine::only("bitboard")].into_iter().chain((size < 6).then(|| Engine::using(crate::backend::Counter)))
+        {
+            let counted = engine.count(&puzzle, Solutions::All, &Control::default());
             assert_eq!(counted.unwrap().tally, Tally::exact(count));
         }
     }

@@ -46,11 +46,6 @@ impl<'a> Context<'a> {
         Self { control, ..self.clone() }
     }
 
-    /// The same problem, with the same effort to spend, for another goal.
-    pub fn aimed_at(&self, goal: Goal<'a>) -> Self {
-        Self { goal, ..self.clone() }
-    }
-
     /// The dead ends that may still be met.
     pub fn effort_left(&self) -> u64 {
         self.control.effort().map_or(u64::MAX, |effort| effort.saturating_sub(self.shared.conflicts.load(Relaxed)))

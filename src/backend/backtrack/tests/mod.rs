@@ -100,14 +100,6 @@ fn creeping_bounds_obey_the_time_limit() {
 }
 
 #[test]
-fn free_variables_and_independent_parts_are_multiplied() {
-    let mut model = Model::new();
-    let flags = (0..270).map(|_| model.var(Role::Answer, 0..=1)).collect_vec();
-    flags[70..].chunks(2).for_each(|pair| model.clause(pair.iter().map(|flag| flag.is(1))));
-    assert_eq!(count(&model), Tally::exact(BigUint::from(2u8).pow(70) * BigUint::from(3u8).pow(100)));
-}
-
-#[test]
 fn variables_that_become_free_are_multiplied() {
     let mut model = Model::new();
     let flags = (0..200).map(|_| model.var(Role::Answer, 0..=1).is(1)).collect_vec();

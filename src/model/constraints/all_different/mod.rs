@@ -1,5 +1,6 @@
 //! No two items are equal.
 
+mod count;
 mod decompose;
 pub(crate) mod propagate;
 

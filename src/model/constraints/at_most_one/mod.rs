@@ -1,5 +1,6 @@
 //! No two literals hold.
 
+mod count;
 mod decompose;
 mod propagate;
 

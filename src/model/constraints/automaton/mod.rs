@@ -1,5 +1,6 @@
 //! A word that a finite automaton accepts.
 
+mod count;
 mod decompose;
 mod propagate;
 

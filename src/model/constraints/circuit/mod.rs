@@ -1,5 +1,6 @@
 //! Successors that make one tour.
 
+mod count;
 mod decompose;
 pub(crate) mod propagate;
 

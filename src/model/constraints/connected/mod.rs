@@ -1,5 +1,6 @@
 //! The vertices that are there form one piece.
 
+mod count;
 mod decompose;
 pub(crate) mod propagate;
 

@@ -1,5 +1,6 @@
 //! Tasks that share a resource.
 
+mod count;
 mod decompose;
 pub(crate) mod propagate;
 

@@ -1,5 +1,6 @@
 //! Tasks on one machine.
 
+mod count;
 mod decompose;
 mod propagate;
 

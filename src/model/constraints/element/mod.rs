@@ -1,5 +1,6 @@
 //! An array, read at a variable index.
 
+mod count;
 mod decompose;
 mod propagate;
 

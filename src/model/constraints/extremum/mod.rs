@@ -1,5 +1,6 @@
 //! The least or the greatest of some variables.
 
+mod count;
 mod decompose;
 mod propagate;
 

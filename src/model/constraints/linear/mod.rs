@@ -1,5 +1,6 @@
 //! Comparisons of weighted sums.
 
+mod count;
 mod decompose;
 pub(crate) mod propagate;
 

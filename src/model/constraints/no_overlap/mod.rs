@@ -1,5 +1,6 @@
 //! Rectangles in a plane.
 
+mod count;
 mod decompose;
 mod propagate;
 

@@ -1,5 +1,6 @@
 //! The product of two variables.
 
+mod count;
 mod decompose;
 mod propagate;
 

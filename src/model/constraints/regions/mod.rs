@@ -1,5 +1,6 @@
 //! The sizes of the connected pieces of a graph.
 
+mod count;
 mod decompose;
 mod propagate;
 

@@ -1,5 +1,6 @@
 //! The edges that are there form one closed loop.
 
+mod count;
 mod decompose;
 mod propagate;
 

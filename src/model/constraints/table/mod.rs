@@ -1,5 +1,6 @@
 //! The variables take the values of some row.
 
+mod count;
 mod decompose;
 mod propagate;
 

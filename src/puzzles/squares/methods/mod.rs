@@ -5,11 +5,9 @@ pub(super) mod counting;
 mod local;
 pub(super) mod packing;
 mod relaxation;
-mod strip;
 
-use self::strip::Strip;
-use super::grid::Grid;
-use crate::search::TaskKind::{Count, Optimize, Solve};
+use super::grid::{Grid, Shape};
+use crate::search::TaskKind::{Optimize, Solve};
 use crate::search::{Algorithm, Control, Ending, Failure, Scope, Shard, Sink, Solutions, Task, TaskKind, Usage, Value};
 
 /// The nodes in a glance at a grid on the bitboard, about a millisecond's worth.
@@ -20,8 +18,10 @@ const BEFORE_BITBOARD: u64 = 1500;
 const CLAUSES_PER_EFFORT: u64 = 64;
 /// With more shapes than this, no solver proves a least number of faults other than 0.
 const MOST_SHAPES_TO_PROVE: u64 = 1000;
-/// Up to this many open cells the bitboard counts a narrow grid sooner than the strip does.
+/// Up to this many open cells the bitboard counts a narrow grid sooner than the counter does.
 const SHORT_STRIP: usize = 50;
+/// A sweep along a wider grid has over 2²¹ states.
+const WIDEST_STRIP: usize = 5;
 
 const BITBOARD: Algorithm<Grid> = Algorithm::new(
     Scope::new("bitboard", "exhaustive search of two colours, up to 16×16", TaskKind::ALL).sharding(),
@@ -37,9 +37,6 @@ pub(super) const METHODS: &[Algorithm<Grid>] = &[
         Scope::new("counting", "the pigeonhole principle, on pairs of rows", TaskKind::ALL).sharding(),
         by_counting,
     ),
-    Algorithm::new(Scope::new("strip", "a transfer matrix along a narrow grid", &[Count]), by_strip).used(
-        |grid, _, _| Usage::lead_if(!bitboard::takes(grid) || grid.cells() - grid.givens().count() > SHORT_STRIP),
-    ),
     // A glance settles easy grids, and local search finds most that are hard but have a solution.
     BITBOARD.used(|_, task, control| match task {
         Task::Solve(_) if control.shard() == Shard::WHOLE => Usage::Probe(GLANCE),
@@ -51,7 +48,10 @@ pub(super) const METHODS: &[Algorithm<Grid>] = &[
             .sharding(),
         relaxation::run,
     ),
-    BITBOARD,
+    BITBOARD.used(|grid, task, control| {
+        let is_plain_count = matches!(task, Task::Count(Solutions::All, _)) && control.shard() == Shard::WHOLE;
+        Usage::lead_if(!(is_plain_count && is_long_strip(grid)))
+    }),
     LOCAL_SEARCH.used(|grid, task, _| match task {
         Task::Optimize(_) if grid.shape_count() > MOST_SHAPES_TO_PROVE => Usage::Lead,
         _ => Usage::Rival(grid.shape_count() * grid.colors as u64 / CLAUSES_PER_EFFORT + 1),
@@ -67,11 +67,10 @@ fn by_counting(grid: &Grid, task: Task, control: &Control) -> Result<Ending, Fai
     task.refuted_if(least > 0 || packing::overflows(grid), control)
 }
 
-fn by_strip(grid: &Grid, task: Task, control: &Control) -> Result<Ending, Failure> {
-    match (task, Strip::new(grid)) {
-        (Task::Count(Solutions::All, census), Some(strip)) => census.record(strip.count(control)),
-        _ => Err(Failure::Declined),
-    }
+/// Whether the counter, which sweeps along the model, is quicker than the bitboard.
+fn is_long_strip(grid: &Grid) -> bool {
+    let open = grid.cells() - grid.givens().count();
+    grid.shape == Shape::Square && grid.rows.min(grid.cols) <= WIDEST_STRIP && open > SHORT_STRIP
 }
 
 fn by_bitboard(grid: &Grid, task: Task, control: &Control) -> Result<Ending, Failure> {

@@ -1,0 +1,10 @@
+//! For the counter it has no compact state, so only a small one is swept.
+
+use super::Cumulative;
+use crate::model::counting::{Countable, Mdd, Reader, Reading};
+
+impl Countable for Cumulative {
+    fn reader(&self, reading: &Reading) -> Option<Box<dyn Reader>> {
+        Mdd::by_meaning(self, reading)
+    }
+}
