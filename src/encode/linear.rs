@@ -11,12 +11,12 @@ use crate::model::decompose::Primitives;
 use crate::model::{IntVar, Linear, Objective, Relation, Value};
 
 /// An objective's cost, encoded once so that it can be held to one bound after another.
-pub(crate) struct Gauge {
+pub(crate) struct EncodedCost {
     base: Wide,
     total: Total,
 }
 
-impl Gauge {
+impl EncodedCost {
     /// A literal that can be true exactly when the cost is at most `bound`.
     pub fn at_most(&mut self, encoder: &mut Encoder, bound: Value) -> Result<Bit, Halt> {
         self.total.at_most(&mut encoder.cnf, Wide::from(bound) - self.base)
@@ -43,11 +43,11 @@ impl Encoder<'_> {
     }
 
     /// Encodes an objective's cost for bounds up to `most`.
-    pub fn gauge(&mut self, objective: &Objective, most: Value) -> Result<Gauge, Halt> {
+    pub fn encode_cost(&mut self, objective: &Objective, most: Value) -> Result<EncodedCost, Halt> {
         let (base, terms) = self.cost(objective)?;
         let bounds = 0..=Wide::from(most) - base;
         let encoding = sum::choose(self.encoding.sum, &terms, &bounds, MOST_FOR_ONE_SUM);
-        Ok(Gauge { base, total: Total::new(&mut self.cnf, encoding, terms, &bounds)? })
+        Ok(EncodedCost { base, total: Total::new(&mut self.cnf, encoding, terms, &bounds)? })
     }
 
     pub(super) fn require(&mut self, linear: &Linear) -> Result<(), Halt> {
@@ -56,8 +56,11 @@ impl Encoder<'_> {
             return Ok(());
         }
         let Some(comparison) = Comparison::reduce(linear, self)? else { return Ok(()) };
-        if self.by_values(&comparison, guard)? {
-            return Ok(());
+        if let Some([few, many]) = self.pair_by_values(&comparison) {
+            if comparison.relation == Relation::Equal && self.is_unary(many.1) {
+                self.each_value_implies(many, few, &comparison, guard)?;
+            }
+            return self.each_value_implies(few, many, &comparison, guard);
         }
         let (least, terms) = self.integers.terms(&mut self.cnf, &comparison.terms)?;
         let bound = comparison.bound - least;
@@ -100,25 +103,21 @@ impl Encoder<'_> {
         self.cnf.clause([!guard, fits])
     }
 
-    /// States `==` or `!=` on two variables value by value, which also propagates the gaps in their domains.
-    /// Says whether that suited the constraint.
-    fn by_values(&mut self, comparison: &Comparison, guard: Bit) -> Result<bool, Halt> {
-        let [mut few, mut many] = comparison.terms[..] else { return Ok(false) };
-        if self.domain(few.1).size() > self.domain(many.1).size() {
-            (few, many) = (many, few);
-        }
-        let is_unary = |(_, var)| self.integers.layout(var).int != IntEncoding::Log;
-        let is_open = self.encoding.sum.is_none() && self.encoding.int != Some(IntEncoding::Order);
-        let equal = comparison.relation == Relation::Equal;
-        let suits = if equal { is_open } else { comparison.relation == Relation::NotEqual };
-        if !suits || !(is_unary(few) || self.domain(few.1).size() == 2) {
-            return Ok(false);
-        }
-        if equal && is_unary(many) {
-            self.each_value_implies(many, few, comparison, guard)?;
-        }
-        self.each_value_implies(few, many, comparison, guard)?;
-        Ok(true)
+    /// The terms of a comparison that is best stated value by value, which also propagates the gaps in their domains.
+    /// The one with fewer values comes first.
+    fn pair_by_values(&self, comparison: &Comparison) -> Option<[(Wide, IntVar); 2]> {
+        let mut pair = <[_; 2]>::try_from(&comparison.terms[..]).ok()?;
+        pair.sort_by_key(|&(_, var)| self.domain(var).size());
+        let suits = match comparison.relation {
+            Relation::Equal => self.encoding.sum.is_none() && self.encoding.int != Some(IntEncoding::Order),
+            Relation::NotEqual => true,
+            Relation::AtMost => false,
+        };
+        (suits && (self.is_unary(pair[0].1) || self.domain(pair[0].1).size() == 2)).then_some(pair)
+    }
+
+    fn is_unary(&self, var: IntVar) -> bool {
+        self.integers.layout(var).int != IntEncoding::Log
     }
 
     fn each_value_implies(

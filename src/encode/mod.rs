@@ -22,7 +22,7 @@ pub(crate) use encoder::Encoder;
 pub use encoding::{AmoEncoding, Encoding, Formulation, IntEncoding, SumEncoding};
 pub(crate) use format::{ClauseWriter, Key, Point, Reply, lp};
 pub use format::{Export, Format};
-pub(crate) use linear::Gauge;
+pub(crate) use linear::EncodedCost;
 pub(crate) use program::{Affine, Program, Row};
 
 pub use crate::model::Halt;

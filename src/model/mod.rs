@@ -23,10 +23,11 @@ mod domains;
 mod expr;
 mod graph;
 mod halt;
+mod int_var;
 pub(crate) mod interval;
 mod invalid;
-mod leader;
-mod literal;
+mod lex_leader;
+mod lit;
 #[expect(clippy::module_inception, reason = "a file is named for its main type")]
 mod model;
 pub(crate) mod propagation;
@@ -37,7 +38,6 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 mod unit;
-mod variable;
 
 pub use crate::search::{Sense, Value};
 pub use branching::{Branching, ValueChoice, VarChoice};
@@ -49,14 +49,14 @@ pub(crate) use domains::Domains;
 pub use expr::{Expr, MAX_MAGNITUDE};
 pub use graph::Graph;
 pub use halt::Halt;
+pub use int_var::IntVar;
 pub use interval::Interval;
 pub(crate) use invalid::Invalid;
-pub use literal::{Lit, Test};
+pub use lit::{Lit, Test};
 pub use model::{Model, Objective, Role};
 pub(crate) use reify::Negate;
 pub use symmetry::{Pair, Symmetries, Symmetry};
 pub(crate) use unit::{Sums, Unit};
-pub use variable::IntVar;
 
 /// Holds any sum that a valid model's decomposition leads to.
 pub(crate) type Wide = i128;

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::variable::Mark;
+use super::int_var::Mark;
 use super::{AllDifferent, AtMostOne, Branching, Constraint, Domain, Expr, IntVar, Invalid, Linear, Lit};
 use super::{MAX_MAGNITUDE, Sense, Shifted, Unit, Value, eq, ge, le};
 use crate::search::Failure;

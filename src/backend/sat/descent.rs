@@ -5,7 +5,7 @@
 
 use super::run::Run;
 use super::solver::Verdict;
-use crate::encode::{Bit, Gauge, Halt};
+use crate::encode::{Bit, EncodedCost, Halt};
 use crate::model::{Objective, Value};
 use crate::search::{Ending, Incumbent};
 
@@ -47,8 +47,8 @@ pub(super) fn optimize(run: &mut Run, objective: &Objective, incumbent: &Incumbe
     let cost = |score| objective.sense.cost(score);
     let mut floor = run.encoder.least_cost(objective);
     let mut probe = Probe { from_below: false, fall: 1, rise: 1, patience: FIRST_PATIENCE };
-    // The gauge, and the cost that the formula already rules out.
-    let mut beaten: Option<(Gauge, Value)> = None;
+    // The encoded cost, and the cost that the formula already rules out.
+    let mut beaten: Option<(EncodedCost, Value)> = None;
     loop {
         incumbent.prove(cost(floor));
         floor = incumbent.bound().map_or(floor, cost);
@@ -57,19 +57,19 @@ pub(super) fn optimize(run: &mut Run, objective: &Objective, incumbent: &Incumbe
             if best <= floor {
                 return Ok(Ending::Exhausted);
             }
-            let (gauge, ceiling) = match &mut beaten {
+            let (encoded, ceiling) = match &mut beaten {
                 Some(beaten) => beaten,
-                None => beaten.insert((run.encoder.gauge(objective, best - 1)?, Value::MAX)),
+                None => beaten.insert((run.encoder.encode_cost(objective, best - 1)?, Value::MAX)),
             };
             if best < *ceiling {
-                let is_better = gauge.at_most(&mut run.encoder, best - 1)?;
+                let is_better = encoded.at_most(&mut run.encoder, best - 1)?;
                 run.encoder.cnf.clause([is_better])?;
                 *ceiling = best;
             }
             let bound;
             (bound, patience) = probe.next(floor, best);
             if bound < best - 1 {
-                assumption = gauge.at_most(&mut run.encoder, bound)?;
+                assumption = encoded.at_most(&mut run.encoder, bound)?;
             }
             target = Some(bound);
         }

@@ -27,12 +27,12 @@ impl Model {
         for symmetry in symmetries.elements(&leading, MOST_SYMMETRIES) {
             let moved = leading.iter().map(|&pair| (pair, symmetry.apply(pair))).filter(|(pair, image)| pair != image);
             let compared: Vec<_> = moved.take(DEPTH).map(|(pair, image)| (self.has(pair), self.has(image))).collect();
-            self.lead(&compared);
+            self.lex_leader(&compared);
         }
     }
 
     /// At the first couple that differs, the answer's own literal must be the true one.
-    fn lead(&mut self, compared: &[(Lit, Lit)]) {
+    fn lex_leader(&mut self, compared: &[(Lit, Lit)]) {
         let mut tied = self.derived(1..=1).is(1);
         for &(own, image) in compared {
             self.clause([!tied, own, !image]);
