@@ -121,6 +121,11 @@ impl Clauses {
         Ok(clauses)
     }
 
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        12 * self.arena.len() + 48 * self.watches.len()
+    }
+
     /// Whether there is nothing to propagate, ever.
     #[inline]
     pub fn is_empty(&self) -> bool {

@@ -41,6 +41,8 @@ pub struct State<'a> {
     /// Whether the optional propagators run.
     pub runs_optional: bool,
     next_poll: u64,
+    /// How far the store may grow before the control is asked for more memory.
+    granted: usize,
     clauses: Clauses,
     queue: Queue,
     /// The marks of `clauses` and `queue` at the start of each level.
@@ -67,6 +69,7 @@ impl<'a> State<'a> {
             is_relaxing: false,
             runs_optional: true,
             next_poll: WORK_PER_POLL,
+            granted: 0,
             queue: problem.queue(),
             levels: Vec::new(),
             failed: None,
@@ -136,6 +139,14 @@ impl<'a> State<'a> {
                 if control.stopped() {
                     return Err(Interruption::Stopped);
                 }
+                if self.store.bytes() > self.granted {
+                    self.granted = 2 * self.store.bytes();
+                    // A list that doubles is held twice for a moment.
+                    if !control.affords(2 * self.granted) {
+                        control.monitor().note("backtrack stopped, since its trail would not fit in memory");
+                        return Err(Interruption::Stopped);
+                    }
+                }
                 if self.work >= self.pause_at {
                     return Err(Interruption::Paused);
                 }
@@ -184,6 +195,11 @@ impl<'a> State<'a> {
             Some(member) => self.problem.members[member].scope.iter().for_each(|&var| visit(var)),
             None => self.clauses.take_conflict().for_each(visit),
         }
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        self.store.bytes() + self.clauses.bytes()
     }
 
     pub fn is_satisfied(&self, clause: &[Lit]) -> bool {

@@ -3,6 +3,8 @@
 //! It proves nothing, but where solutions are plentiful and sums must come out exactly, it finds one long before
 //! propagation does. A constraint that stays broken gains weight (Morris's breakout method, 1993).
 
+use itertools::Itertools;
+
 use super::violations::{Source, Violations};
 use crate::backend::backtrack::search::{Context, Halt};
 use crate::backend::backtrack::state::State;
@@ -14,8 +16,8 @@ use crate::search::Flow;
 const CANDIDATES: usize = 64;
 /// A variable that has moved is tabu for up to this many steps.
 const TABU_TENURE: u64 = 4;
-/// The values that are tried for each variable at the start, in search of one that no other has.
-const FIRST_TRIES: u64 = 1 << 12;
+/// The values that are tried at the start, for all variables together, in search of ones that no other has.
+const FIRST_TRIES: u64 = 1 << 26;
 
 /// The work between looks at the control.
 const WORK_PER_POLL: u64 = 1 << 17;
@@ -56,12 +58,17 @@ impl<'a> LocalSearch<'a> {
             work: 0,
         };
         // All start at their least value, which is therefore vacant only for the last.
+        let mut tries = FIRST_TRIES as usize;
         for var in model.vars() {
             let (first, (min, max)) = (search.any_value(var), domains.bounds(var));
             let next = |&value: &Value| Some(if value == max { min } else { domains.next_value(var, value + 1) });
-            let mut values = std::iter::successors(Some(first), next).take(domains.size(var).min(FIRST_TRIES) as usize);
-            let value = values.find(|&value| search.violations.is_vacant(var, value));
-            search.violations.set_value(var, value.unwrap_or(first));
+            let values = std::iter::successors(Some(first), next).take(tries.min(domains.size(var) as usize));
+            let (tried, value) = values
+                .enumerate()
+                .find_or_last(|&(_, value)| search.violations.is_vacant(var, value))
+                .unwrap_or((0, first));
+            tries -= tried;
+            search.violations.set_value(var, value);
         }
         Some(search)
     }

@@ -17,6 +17,8 @@ const FIRST_ESTIMATE: u64 = 1 << 20;
 const WORK_PER_ESTIMATE: u64 = 24;
 /// A search starts again in a better order if it has done less than one part in this many.
 const BARELY_BEGUN: u64 = 16;
+/// A thread has a state for its walk, one for its restarts and rows for local search, and each state has a trail.
+const COPIES_PER_THREAD: usize = 8;
 /// The steps of the progress bar.
 const PROGRESS_STEPS: u64 = 1_000_000;
 
@@ -119,7 +121,7 @@ impl<'a> ParallelDfs<'a> {
                 return halt;
             }
             if self.work >= TINY {
-                self.resize(context.ask_for_threads(self.expected(), self.leaves()));
+                self.resize(context.ask_for_threads(self.expected(), self.leaves()), context);
             }
             let slice = work.min((self.work / self.size as u64).clamp(TINY, SLICE));
             let halt = self.slice(context, slice);
@@ -160,7 +162,11 @@ impl<'a> ParallelDfs<'a> {
         Ok(())
     }
 
-    fn resize(&mut self, size: usize) {
+    fn resize(&mut self, mut size: usize, context: &Context) {
+        let each = COPIES_PER_THREAD * self.threads[0].state.bytes();
+        while size > self.threads.len() && !context.control.affords(each.saturating_mul(size)) {
+            size = self.threads.len().max(size / 2);
+        }
         while self.threads.len() < size {
             self.threads.push(self.fork());
         }

@@ -208,3 +208,20 @@ fn the_relaxation_proves_a_knapsack_of_sixty_items() {
     }
     assert_eq!(optimum(&model), Some(best[1500]));
 }
+
+#[test]
+fn very_many_different_values_take_memory_in_proportion() {
+    let mut model = Model::new();
+    let vars = (0..3000).map(|_| model.var(Role::Answer, 1..=3000)).collect_vec();
+    model.all_different(vars);
+    let control = Control::default().with_threads(64).with_memory(20 << 20);
+    let (answer, _) = first_answer(|sink| Backtrack.solve(&model, &control, sink)).unwrap();
+    assert!(model.accepts(&answer.unwrap()));
+}
+
+#[test]
+fn a_trail_that_outgrows_the_memory_stops_the_search_with_a_note() {
+    let control = Control::default().with_threads(1).with_memory(1 << 20);
+    assert_eq!(Backtrack.count(&queens(400), &control).unwrap().ending, Ending::Stopped);
+    assert!(control.monitor().notes()[0].contains("would not fit in memory"));
+}

@@ -16,7 +16,7 @@ use crate::model::{Constraint, Domain, Domains, Model, Relation, Table, Test, Va
 /// No domain that spans more values than this has a bitset.
 const WIDEST_BITSET: Value = 1 << 16;
 /// The bits that all many-word domains together may take.
-const BITSET_BUDGET: Value = 1 << 29;
+const BITSET_BUDGET: Value = 1 << 26;
 
 /// A search that learns has a literal for each value of a bitset. These are the most for a variable, and in all.
 const MOST_LITERALS: (u64, u64) = (1 << 11, 1 << 21);

@@ -146,6 +146,13 @@ impl Store {
         self.lists.clone_from(&other.lists);
     }
 
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Slot>() * (self.slots.len() + self.slot_trail.len())
+            + 8 * self.cells.len()
+            + 16 * self.cell_trail.len()
+    }
+
     pub fn level(&self) -> usize {
         self.levels.len()
     }

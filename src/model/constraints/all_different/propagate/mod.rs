@@ -9,7 +9,7 @@ mod word;
 
 pub(crate) use self::combinations::Combinations;
 pub(crate) use self::distinct_sums::{DistinctSums, TwoTerms};
-use self::elimination::Elimination;
+use self::elimination::{Elimination, MOST_PRUNED};
 use self::pigeonhole::Pigeonhole;
 pub(crate) use self::pigeonhole::is_tight;
 use self::regin::Regin;
@@ -28,7 +28,9 @@ impl Propagate for AllDifferent {
         }
         let propagator = Elimination::new(self.0.clone(), poster.store());
         poster.add(propagator);
-        if let Some(propagator) = Pigeonhole::new(&self.0, poster.store()) {
+        if self.0.len() <= MOST_PRUNED
+            && let Some(propagator) = Pigeonhole::new(&self.0, poster.store())
+        {
             poster.add(propagator);
         }
         Ok(())
