@@ -10,13 +10,17 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 
 use super::{Auto, Engine};
-use crate::backend::Backend;
+use crate::backend::{Backend, Counter};
 use crate::model::{Model, Pair, Symmetries, Value};
 use crate::puzzle::{Puzzle, Solutions};
 use crate::search::{Census, Control, Credit, Ending, Failure, Flow, Shard, Tally};
 
 /// Classes are listed until they could hold this many solutions, since listing searches only one branch of each class.
 const FEW: u64 = 1 << 17;
+/// About 15 ms of the counter's work.
+const COUNTER_EFFORT: u64 = 1 << 10;
+/// The most pairs that a group may move.
+const MOST_PAIRS: usize = 1 << 16;
 /// The most pairs in all the members of a group that is written out.
 const MOST_IMAGES: usize = 1 << 24;
 /// The most interchangeable values. Their cycle types number 5,604.
@@ -38,14 +42,16 @@ impl Engine {
             let sink = |_: &[_]| if listed.fetch_add(1, Relaxed) < most { Flow::Continue(()) } else { Flow::Break(()) };
             census.record(self.list(puzzle, Solutions::UpToSymmetry, control, &sink)?)
         };
-        let may_average = self.is_auto() && control.shard() == Shard::WHOLE && puzzle.leaders().is_none();
+        let only_counts = self.name() == Counter.name();
+        let may_average =
+            (self.is_auto() || only_counts) && control.shard() == Shard::WHOLE && puzzle.leaders().is_none();
         let model = may_average.then(|| puzzle.model().ok()).flatten();
         let Some((group, model)) = model.and_then(|model| Some((Group::new(&model, &puzzle.symmetries())?, model)))
         else {
             return list(u64::MAX);
         };
         let order = group.order();
-        if let Ok(order @ ..FEW) = u64::try_from(&order) {
+        if let (Ok(order @ ..FEW), false) = (u64::try_from(&order), only_counts) {
             match list(FEW / order)? {
                 Ending::Enough => {}
                 settled => return Ok(settled),
@@ -63,7 +69,8 @@ impl Engine {
             }
             let tally = match is_identity {
                 true => self.count(puzzle, Solutions::All, control)?.tally,
-                false => Auto::new(Symmetries::default()).count(&model, control)?,
+                false if only_counts => Counter.count(&model, control)?,
+                false => count_quickly(&model, control)?,
             };
             fixed += members * tally.count;
             if tally.ending != Ending::Exhausted {
@@ -75,6 +82,16 @@ impl Engine {
             (classes, rest) if rest == BigUint::ZERO => census.record(Tally::exact(classes)),
             _ => Err(Failure::Wrong("the puzzle's symmetries do not map solutions to solutions".into())),
         }
+    }
+}
+
+/// There may be thousands of these counts, and the counter alone settles most sooner than a race could be set up.
+fn count_quickly(model: &Model, control: &Control) -> Result<Tally, Failure> {
+    match Counter.count(model, &control.with_effort(COUNTER_EFFORT)) {
+        Ok(Tally { ending: Ending::Stopped, .. }) | Err(Failure::Refused(_)) => {
+            Auto::new(Symmetries::default()).count(model, control)
+        }
+        result => result,
     }
 }
 
@@ -94,12 +111,12 @@ fn compose(first: &[u32], second: &[u32]) -> Permutation {
 impl Group {
     /// `None` if it is too large to write out.
     fn new(model: &Model, symmetries: &Symmetries) -> Option<Self> {
-        let mut pairs: IndexSet<Pair, FxBuildHasher> = model.pairs().take(MOST_IMAGES.isqrt() * 16).collect();
+        let mut pairs: IndexSet<Pair, FxBuildHasher> = model.pairs().take(MOST_PAIRS).collect();
         let mut generators = vec![Permutation::new(); symmetries.generators().count()];
         // A model may have ruled out some pairs and not their images.
         for next in 0.. {
             let Some(&pair) = pairs.get_index(next) else { break };
-            (pairs.len() < MOST_IMAGES.isqrt() * 16).then_some(())?;
+            (pairs.len() < MOST_PAIRS).then_some(())?;
             for (images, generator) in generators.iter_mut().zip(symmetries.generators()) {
                 images.push(pairs.insert_full(generator(pair)).0 as u32);
             }
@@ -115,7 +132,8 @@ impl Group {
         Some(group)
     }
 
-    /// Takes out the generators that exchange two values wherever they occur, if they make all the renamings of one set.
+    /// Takes out the generators that exchange two values wherever they occur, if they make all the renamings of one
+    /// set.
     fn part_renamings(&mut self) {
         let exchange = |generator: &Permutation| {
             let moves = self.pairs.iter().zip(generator).map(|(&pair, &image)| (pair, self.pairs[image as usize]));
@@ -147,7 +165,8 @@ impl Group {
         (1..=self.renamed.len()).product::<BigUint>() * self.members.len()
     }
 
-    /// One symmetry of each conjugacy class, all of whose members leave equally many solutions alone, with their number.
+    /// One symmetry of each conjugacy class, all of whose members leave equally many solutions alone, with their
+    /// number.
     fn conjugacy_classes(&self) -> impl Iterator<Item = (BigUint, Permutation)> {
         let mut conjugates = UnionFind::<usize>::new(self.members.len());
         for (member, generator) in self.members.iter().cartesian_product(&self.generators) {

@@ -1,7 +1,7 @@
 //! Exact cover: choose options so that each item is in one of them, or for a secondary item in at most one.
 //!
-//! It branches on the item with the fewest options left, as Knuth's Algorithm X does, and remembers the counts for large
-//! sets of open items. An option is a set of bits, so taking one is a filter over those that were left.
+//! It branches on the item with the fewest options left, as Knuth's Algorithm X does, and remembers the counts for
+//! large sets of open items. An option is a set of bits, so taking one is a filter over those that were left.
 
 use std::sync::Mutex;
 

@@ -78,8 +78,8 @@ impl<'p> Study<'p> {
 }
 
 impl Counter {
-    /// An answer of a valid model, each as likely as any other. The error is `Exhausted` if there is none, and `Stopped`
-    /// if the counter does not finish. The control's effort is for each count that it makes.
+    /// An answer of a valid model, each as likely as any other. The error is `Exhausted` if there is none, and
+    /// `Stopped` if the counter does not finish. The control's effort is for each count that it makes.
     pub(crate) fn draw(model: &Model, random: &mut fastrand::Rng, control: &Control) -> Result<Vec<Value>, Ending> {
         let mut values = vec![0; model.vars().len()];
         // Models that are left to draw from, each with the variables that it speaks for.
@@ -107,7 +107,8 @@ impl Counter {
     }
 
     /// For each variable of a valid model, the values that it has in some solution, and perhaps others if it is not
-    /// part of the answer. The error is `Exhausted` if there is no solution, and `Stopped` if no sweep or elimination finishes within the control's effort.
+    /// part of the answer. The error is `Exhausted` if there is no solution, and `Stopped` if no sweep or elimination
+    /// finishes within the control's effort.
     pub(crate) fn supports(model: &Model, control: &Control) -> Result<Vec<Domain>, Ending> {
         let parts = parts_of(model, control)?;
         let mut domains = parts.domains.to_vec();

@@ -89,7 +89,7 @@ impl Elimination {
             if cost != costs[var as usize] || graph.neighbours[var as usize].len() > WIDEST_BAG {
                 continue;
             }
-            if graph.work > 10 * EFFORT || (bags.len() % 256 == 0 && control.stopped()) {
+            if graph.work > 10 * EFFORT || (bags.len().is_multiple_of(256) && control.stopped()) {
                 break;
             }
             costs[var as usize] = None;

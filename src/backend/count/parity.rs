@@ -1,4 +1,5 @@
-//! Rules that only say whether a sum is odd. They are equations modulo 2, which Gaussian elimination solves at any width.
+//! Rules that only say whether a sum is odd. They are equations modulo 2, which Gaussian elimination solves at any
+//! width.
 
 use itertools::Itertools;
 
@@ -188,8 +189,8 @@ fn tabulated(part: &Part, rules: &[&Rule], assignment: &mut Vec<Value>) -> Optio
     (equations.len() * solutions.len() == all as usize).then_some(equations)
 }
 
-/// The model with the values fixed that its remainders by 2 force, if it has any. Unless it `keeps_all` solutions, a part
-/// that has no other rules is fixed at one solution.
+/// The model with the values fixed that its remainders by 2 force, if it has any. Unless it `keeps_all` solutions, a
+/// part that has no other rules is fixed at one solution.
 pub(crate) fn settle_parity(model: &Model, keeps_all: bool, control: &Control) -> Option<Model> {
     model.constraints().iter().flat_map(|constraint| quotients(model, constraint)).nth(1)?;
     let mut settled = model.clone();

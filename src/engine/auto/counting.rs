@@ -8,13 +8,14 @@ use crate::backend::{Backend, Counter, Counting, Outlook, Progress};
 use crate::model::Model;
 use crate::search::{Census, Control, Credit, Ending, Failure, Flow, Portfolio, Solutions, Tally, Task, lock};
 
-/// The counter gets one part in this many of the backtracker's whole search, or more if its own forecast is the shorter.
-/// It runs ahead of the backtracker by no more than this factor.
+/// The counter gets one part in this many of the backtracker's whole search, or more if its own forecast is the
+/// shorter. It runs ahead of the backtracker by no more than this factor.
 const ODDS: u64 = 32;
 /// A sweep's early forecasts run short. For about a second, they must beat the backtracker's by this factor.
 const CAUTION: u64 = 16;
 const SHORT_SEARCH: u64 = 1 << 29;
-/// A count that is forecast to lose, or to take days, gets about half a second and little more, which spares the memory.
+/// A count that is forecast to lose, or to take days, gets about half a second and little more, which spares the
+/// memory.
 const FOR_EVER: f64 = 1e14;
 const LONG_SHOT: u64 = 1 << 28;
 /// A search for one solution is joined only after about 30 ms, and once the counter's share covers setting it up.
@@ -100,8 +101,8 @@ impl<'a> CounterTurns<'a> {
         let until = self.share(outlook, counting.forecast(), control);
         let progress = if until > counting.spent() { counting.advance(until, control) } else { Progress::Paused };
         match progress {
-            Progress::Paused if until > outlook.elapsed => return counting.report(control),
-            Progress::Paused => return,
+            Progress::Paused if until > outlook.elapsed => counting.report(control),
+            Progress::Paused => {}
             Progress::GaveUp => *state = State::Over,
             Progress::Counted(count) => {
                 let effort = Counter::effort_of(counting.spent());

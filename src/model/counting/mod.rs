@@ -1,7 +1,7 @@
 //! A constraint as the counter sees it: a machine that reads its variables in some order.
 //!
-//! After each variable the machine keeps only what the rest must know, such as a partial sum or the values used. Partial
-//! solutions that leave every machine in the same state have the same completions, and are counted together.
+//! After each variable the machine keeps only what the rest must know, such as a partial sum or the values used.
+//! Partial solutions that leave every machine in the same state have the same completions, and are counted together.
 
 mod literals;
 mod mdd;
@@ -44,7 +44,8 @@ pub(crate) trait Reader: Send + Sync {
     /// The bits that hold any state between two variables.
     fn bits(&self) -> u32;
 
-    /// The state after a variable, or `None` if the constraint cannot hold. After the last, any state means that it does.
+    /// The state after a variable, or `None` if the constraint cannot hold. After the last, any state means that it
+    /// does.
     fn read(&self, place: usize, state: State, value: Value) -> Option<State>;
 
     /// Bounds outside which [`Reader::read`] takes no value.
@@ -62,8 +63,8 @@ pub(crate) trait Reader: Send + Sync {
     }
 }
 
-/// The meaning of a state. Readers with the same coding, whose unread variables have the same parts and domains, ask the
-/// same of them in the same state.
+/// The meaning of a state. Readers with the same coding, whose unread variables have the same parts and domains, ask
+/// the same of them in the same state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Coding {
     /// How far a sum may still rise above its least. A part is a coefficient.

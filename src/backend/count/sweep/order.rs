@@ -168,8 +168,8 @@ impl Ties {
         std::iter::successors(Some(from), |&var| previous[var as usize].filter(|&via| via != var)).collect()
     }
 
-    /// Always the variable that opens fewest ties and comes nearest to closing most. Among equals it follows `guide`, or
-    /// stays close to the last variable.
+    /// Always the variable that opens fewest ties and comes nearest to closing most. Among equals it follows `guide`,
+    /// or stays close to the last variable.
     fn greedy(&self, guide: &[u32], stays_close: bool) -> Order {
         let price = |size: usize, left: usize| match left {
             _ if left == size => OPENING,

@@ -49,7 +49,8 @@ struct Slack {
     relation: Relation,
     guard: Option<(usize, Lit)>,
     start: Option<State>,
-    /// The state in which it holds whatever follows, above any slack. The next is that in which only the guard can help.
+    /// The state in which it holds whatever follows, above any slack. The next is that in which only the guard can
+    /// help.
     settled: State,
     bits: u32,
 }
