@@ -39,6 +39,8 @@ export function genres({ families, genres }) {
 
   const pencil = new Pencil(
     (work) => {
+      // What may be written is not known until the puzzle has been solved.
+      if (!uniqueness || state.mode !== "solve") return;
       address.push({ work });
       drawWork();
     },
