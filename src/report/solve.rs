@@ -59,8 +59,11 @@ impl Solve {
             }
         });
         let outcome = engine.improve(puzzle, &job.control, &|answer| {
-            *lock(&latest) = Some(answer.to_vec());
-            job.run.say(puzzle.score(answer).map(|score| puzzle.describe_score(score, None)).unwrap_or_default());
+            // Without an objective the search returns with its first answer, which then needs no copy.
+            if let Some(score) = puzzle.score(answer) {
+                *lock(&latest) = Some(answer.to_vec());
+                job.run.say(puzzle.describe_score(score, None));
+            }
             if self.each { self.take_turn(&shown, || job.show(answer, Detail::Brief)) } else { Flow::Continue(()) }
         })?;
         let summary = sum_up(outcome, puzzle);
