@@ -20,7 +20,7 @@ pub use count::Counter;
 pub(crate) use count::{Counting, Progress, settle_parity};
 pub use ilp::{Ilp, Milp};
 pub use learn::Learn;
-pub(crate) use learn::{Learner, Solver, Verdict};
+pub(crate) use learn::{Exchange, Learner, Solver, Verdict};
 pub(crate) use process::Process;
 pub use sat::{Sat, SatSolver};
 

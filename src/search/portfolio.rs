@@ -30,7 +30,7 @@ struct Finish {
 }
 
 /// Cancels a control when dropped, also by a panic.
-struct Cancel<'a>(&'a Control);
+pub(crate) struct Cancel<'a>(&'a Control);
 
 impl Drop for Cancel<'_> {
     fn drop(&mut self) {
@@ -48,9 +48,14 @@ impl Portfolio {
         &self.control
     }
 
+    /// Stops every entrant when the result is dropped, so that a panic does not wait for them.
+    pub fn cancel_on_drop(&self) -> Cancel<'_> {
+        Cancel(&self.control)
+    }
+
     /// Runs a search on this thread, and records how it ends.
     pub fn enter(&self, credit: Option<Credit>, search: impl FnOnce() -> Result<Ending, Failure>) {
-        let cancel = Cancel(&self.control);
+        let cancel = self.cancel_on_drop();
         match search() {
             Ok(Ending::Stopped) | Err(Failure::Declined) => std::mem::forget(cancel),
             result => lock(&self.results).push(Finish { credit, result }),

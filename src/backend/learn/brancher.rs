@@ -110,7 +110,7 @@ impl<'a> Brancher<'a> {
 
     #[inline]
     fn phase(&self, trail: &Trail, atom: usize) -> bool {
-        let lit = trail.atoms()[atom].lit();
+        let lit = trail.lit(Code::new(atom, true));
         let guided = lit.and_then(|lit| Some(lit.admits((*self.guide.get(lit.var.index())?)?)));
         let saved = |phases: &[Option<bool>]| phases.get(atom).copied().flatten();
         guided.or_else(|| saved(&self.targets)).or_else(|| saved(&self.phases)).unwrap_or(false)

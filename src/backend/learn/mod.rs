@@ -4,7 +4,9 @@ mod analysis;
 mod brancher;
 mod clauses;
 mod code;
+mod cores;
 mod descent;
+mod exchange;
 mod learner;
 mod propagation;
 mod replay;
@@ -12,9 +14,11 @@ mod restarts;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod totalizer;
 mod trail;
 mod vsids;
 
+pub(crate) use exchange::Exchange;
 pub(crate) use learner::Learner;
 pub(crate) use solver::{Solver, Verdict};
 
@@ -33,7 +37,7 @@ impl Method<Model> for Learn {
 
     fn run(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
         model.validate()?;
-        let run = |model: &Model, task: Task| Ok(Learner::new(model, task, control)?.finish(control));
+        let run = |model: &Model, task: Task| Learner::new(model, task, 0, control)?.finish(control);
         match task {
             Task::Solve(_) | Task::Optimize(_) => run(model, task),
             Task::List(..) | Task::Count(..) => Loose::perform(model, task, control, |tied, sink| {

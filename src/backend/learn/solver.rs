@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::analysis::Analysis;
 use super::brancher::Brancher;
 use super::code::Code;
+use super::exchange::Shared;
 use super::propagation::{Interruption, Propagation};
 use super::restarts::{Mode, Restarts};
 use super::trail::Cause;
@@ -22,6 +23,9 @@ const MOST_WORK_PER_CONFLICT: u64 = 1 << 20;
 const LONGEST_TRAIL: usize = 1 << 23;
 /// The conflicts before the first reduction of the learnt clauses, and how many more each later one waits for.
 const REDUCTIONS: (u64, u64) = (2000, 200);
+
+/// The most levels and literals of a clause that other searches are given.
+const SHARED: (u32, usize) = (4, 30);
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,12 +66,16 @@ pub struct Solver<'a> {
     /// Each has a level of its own.
     assumptions: Vec<Code>,
     given: Vec<Lit>,
-    /// The places of the assumptions that failed.
+    /// The places of the assumptions that failed, in rising order.
     pub(super) failed: Vec<usize>,
     /// The decision of each level.
     decisions: Vec<Code>,
     /// The literals `var == value` that have been needed for variables with no bitset.
     equalities: FxHashMap<Lit, Code>,
+    /// Literals that are held outside the clauses.
+    pinned: Vec<Code>,
+    /// The short clauses learnt since this was last emptied, if anyone wants them.
+    pub(super) outbox: Option<Vec<Shared>>,
     reductions: u64,
     next_reduction: u64,
     buffer: Vec<Code>,
@@ -98,6 +106,8 @@ impl<'a> Solver<'a> {
             failed: Vec::new(),
             decisions: Vec::new(),
             equalities: FxHashMap::default(),
+            pinned: Vec::new(),
+            outbox: None,
             reductions: 0,
             next_reduction: REDUCTIONS.0,
             buffer: Vec::new(),
@@ -112,6 +122,11 @@ impl<'a> Solver<'a> {
 
     /// Requires at least one of the literals from now on.
     pub fn add_clause(&mut self, lits: &[Lit]) {
+        self.add_with_glue(lits, 0);
+    }
+
+    /// The same, for a clause that may be dropped again unless its glue is 0.
+    pub(super) fn add_with_glue(&mut self, lits: &[Lit], glue: u32) {
         if self.is_refuted {
             return;
         }
@@ -125,12 +140,12 @@ impl<'a> Solver<'a> {
                 None => codes.extend(beside(lit).map(|side| self.code(side))),
             }
         }
-        self.add_codes(&mut codes);
+        self.add_codes(&mut codes, glue);
         self.buffer = codes;
     }
 
     /// The same, in the solver's own terms.
-    pub(super) fn add_codes(&mut self, codes: &mut Vec<Code>) {
+    pub(super) fn add_codes(&mut self, codes: &mut Vec<Code>, glue: u32) {
         self.backtrack(0);
         let trail = &mut self.state.trail;
         if codes.iter().any(|&code| trail.is_true(code)) {
@@ -145,7 +160,7 @@ impl<'a> Solver<'a> {
             [] => self.is_refuted = true,
             [unit] => trail.assign_code(unit, Cause::Decision),
             _ if codes.windows(2).any(|pair| pair[0] == !pair[1]) => {}
-            _ => _ = self.state.clauses.add(codes, 0),
+            _ => _ = self.state.clauses.add(codes, glue),
         }
     }
 
@@ -159,12 +174,17 @@ impl<'a> Solver<'a> {
             self.backtrack(0);
             let ([below, above], code) = (beside(equal).map(|side| self.code(side)), self.state.trail.free_literal());
             for mut clause in [vec![!code, !below], vec![!code, !above], vec![code, below, above]] {
-                self.add_codes(&mut clause);
+                self.add_codes(&mut clause, 0);
             }
             self.equalities.insert(equal, code);
             code
         });
         if lit.test == Test::Is { code } else { !code }
+    }
+
+    /// Keeps a literal's meaning, even while no clause has it.
+    pub(super) fn pin(&mut self, code: Code) {
+        self.pinned.push(code);
     }
 
     /// Has the search try this value first, until it is shuffled.
@@ -209,9 +229,9 @@ impl Solver<'_> {
         let trail = &self.state.trail;
         // Decisions on what the answer determines tell it from all others, and are far fewer than its variables.
         let decided = self.decisions.iter().filter(|&&code| code != Code::TRUE).map(|code| {
-            let lit = trail.atoms()[code.atom()].lit()?;
+            let lit = trail.lit(!*code)?;
             let is_visible = lit.var.index() < self.model.vars().len() && self.model.role(lit.var) != Role::Hidden;
-            is_visible.then_some(if code.is_positive() { !lit } else { lit })
+            is_visible.then_some(lit)
         });
         let differing = || self.model.answer_vars().iter().map(|&var| var.is_not(self.value(var))).collect();
         decided.collect::<Option<_>>().unwrap_or_else(differing)
@@ -236,6 +256,11 @@ impl Solver<'_> {
 
     pub(super) fn cost(&self) -> Option<&Cost> {
         self.state.network.cost.as_ref()
+    }
+
+    /// The least cost that the root allows.
+    pub(super) fn least_cost(&self) -> Value {
+        self.cost().map_or(0, |cost| cost.range(|var| self.root_bounds(var)).0)
     }
 
     pub(super) fn work(&self) -> u64 {
@@ -364,6 +389,12 @@ impl Solver<'_> {
         self.backtrack(self.analysis.clause.get(1).map_or(0, |&code| self.state.trail.level_of(code) as usize));
         let (clause, Propagation { trail, clauses, .. }) = (&self.analysis.clause, &mut self.state);
         clauses.grow(trail.atoms().len());
+        if let Some(outbox) =
+            self.outbox.as_mut().filter(|_| self.analysis.glue <= SHARED.0 && clause.len() <= SHARED.1)
+        {
+            let lits = clause.iter().map(|&code| trail.lit(code)).collect::<Option<_>>();
+            outbox.extend(lits.map(|lits| (lits, self.analysis.glue)));
+        }
         let cause = if clause.len() > 1 { clauses.add(clause, self.analysis.glue) } else { Cause::Decision };
         trail.assign_code(clause[0], cause);
     }
@@ -391,7 +422,7 @@ impl Solver<'_> {
         let Propagation { trail, clauses, work, .. } = &mut self.state;
         *work += 3 * clauses.size() as u64 + 8 * trail.atoms().len() as u64;
         let mut is_used = clauses.reduce(trail);
-        self.assumptions.iter().for_each(|code| is_used[code.atom()] = true);
+        self.assumptions.iter().chain(&self.pinned).for_each(|code| is_used[code.atom()] = true);
         trail.drop_rungs(&is_used, |atom| self.brancher.vsids.forget(atom));
     }
 

@@ -55,8 +55,7 @@ impl Auto {
         if model.constraints().is_empty() && self.count_few(model, census, control)? == Ending::Exhausted {
             return Ok(Ending::Exhausted);
         }
-        let task = Task::Count(Solutions::All, census);
-        self.contest(model, task, &|backend, model, control| backend.run(model, task, control), control)
+        self.contest(model, Task::Count(Solutions::All, census), control)
     }
 
     /// A SAT solver is by far the best at clauses that have few solutions or none.

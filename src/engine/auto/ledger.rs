@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use crate::search::{Ending, Failure, Flow, Sink, Value, lock};
+use crate::search::{Ending, Flow, Sink, Value, lock};
 
 /// The most answers that are remembered. A SAT solver is no match for the backtracker on more.
 const MOST_ANSWERS: usize = 1 << 14;
@@ -20,6 +20,8 @@ pub(super) struct Ledger<'a> {
     pages: Mutex<Pages>,
     /// Once the ledger is full: the answers that the rival passed on and the lead had not yet met.
     closed: OnceLock<Answers>,
+    /// Whether the sink has told a rival that it wants no more.
+    has_enough: AtomicBool,
 }
 
 #[derive(Default)]
@@ -30,7 +32,7 @@ struct Pages {
 
 impl<'a> Ledger<'a> {
     pub fn new(sink: Sink<'a>) -> Self {
-        Self { sink, pages: Mutex::default(), closed: OnceLock::new() }
+        Self { sink, pages: Mutex::default(), closed: OnceLock::new(), has_enough: AtomicBool::new(false) }
     }
 
     /// The pages, unless they are full.
@@ -51,25 +53,20 @@ impl<'a> Ledger<'a> {
         if is_new { (self.sink)(answer) } else { Flow::Continue(()) }
     }
 
-    /// Runs another search, which ends as stopped if the ledger fills up.
-    pub fn for_rival(&self, search: impl FnOnce(Sink) -> Result<Ending, Failure>) -> Result<Ending, Failure> {
-        if self.closed.get().is_some() {
-            return Ok(Ending::Stopped);
-        }
-        let is_cut_short = AtomicBool::new(false);
-        let ending = search(&|answer| {
-            let is_new =
-                |mut pages: MutexGuard<Pages>| !pages.lead.contains(answer) && pages.rival.insert(answer.into());
-            match self.open(answer).map(is_new) {
-                Some(true) => (self.sink)(answer),
-                Some(false) => Flow::Continue(()),
-                None => {
-                    is_cut_short.store(true, Relaxed);
-                    Flow::Break(())
-                }
-            }
-        })?;
-        Ok(if is_cut_short.into_inner() { Ending::Stopped } else { ending })
+    /// Takes an answer from another search, which must stop if the ledger has filled up.
+    pub fn for_rival(&self, answer: &[Value]) -> Flow {
+        let is_new = match self.open(answer) {
+            Some(mut pages) => !pages.lead.contains(answer) && pages.rival.insert(answer.into()),
+            None => return Flow::Break(()),
+        };
+        let flow = if is_new { (self.sink)(answer) } else { Flow::Continue(()) };
+        self.has_enough.fetch_or(flow.is_break(), Relaxed);
+        flow
+    }
+
+    /// How such a search has really ended: as stopped, if only the ledger has had enough.
+    pub fn rival_ending(&self, ending: Ending) -> Ending {
+        if ending == Ending::Enough && !self.has_enough.load(Relaxed) { Ending::Stopped } else { ending }
     }
 }
 
@@ -83,11 +80,8 @@ fn each_answer_is_passed_on_once_even_when_the_ledger_fills_up() {
         };
         let ledger = Ledger::new(&sink);
         (0..50).for_each(|value| _ = ledger.for_lead(&[value]));
-        let ending = ledger.for_rival(|sink| {
-            let is_whole = (0..total).rev().all(|value| sink(&[value]).is_continue());
-            Ok(if is_whole { Ending::Exhausted } else { Ending::Enough })
-        });
-        assert_eq!(ending, Ok(if total == 100 { Ending::Exhausted } else { Ending::Stopped }));
+        let is_whole = (0..total).rev().all(|value| ledger.for_rival(&[value]).is_continue());
+        assert_eq!((is_whole, ledger.rival_ending(Ending::Enough)), (total == 100, Ending::Stopped));
         (50..total).for_each(|value| _ = ledger.for_lead(&[value]));
         let mut passed = passed.lock().unwrap();
         passed.sort_unstable();

@@ -1,24 +1,26 @@
 //! The default way to search a model: the back end, or the race of them, that suits its shape and the task.
 
 mod counting;
+mod backtracking;
+mod learning;
 mod ledger;
 mod price;
-mod schedule;
 mod suited;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use self::backtracking::race_backtracker;
+use self::learning::race_learners;
 use self::ledger::Ledger;
-use self::schedule::race_backtracker;
 use self::suited::SuitedSat;
-use crate::backend::{Backend, Backtrack, Sat, SatSolver, narrowed, settle_parity};
+use crate::backend::{Backend, Backtrack, Learn, Sat, SatSolver, narrowed, settle_parity};
 use crate::encode::Encoding;
 use crate::model::{Model, Symmetries};
-use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Scope, Sink, Task, TaskKind, Value};
+use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Scope, Sink, Task, TaskKind};
 
-/// The dead ends that the backtracker may meet before symmetries are worked out. Most small puzzles end here.
+/// The dead ends of a first try, before symmetries are worked out or a SAT solver is set up. Most small puzzles end here.
 const FIRST_TRY: u64 = 200;
 /// On a formula of more clauses, a second solver is not worth its memory.
 const MOST_CLAUSES_FOR_TWO: usize = 20_000;
@@ -31,8 +33,16 @@ pub struct Auto {
     sat: Box<dyn Backend>,
 }
 
-/// One task, to be put to any back end.
-type Search<'a> = &'a (dyn Fn(&dyn Backend, &Model, &Control) -> Result<Ending, Failure> + Sync);
+/// One question, as the entrants of a race are given it.
+#[derive(Clone, Copy)]
+struct Contest<'a> {
+    model: &'a Model,
+    /// The backtracker's task, and that of the others. They differ in a listing: see [`Ledger`].
+    task: Task<'a>,
+    rival_task: Task<'a>,
+    rival_ending: &'a (dyn Fn(Ending) -> Ending + Sync),
+    sat: Entrant<'a>,
+}
 
 impl Method<Model> for Auto {
     fn scope(&self) -> Scope {
@@ -45,7 +55,6 @@ impl Method<Model> for Auto {
         let keeps_all = task.kind() != TaskKind::Solve || !self.symmetries.is_trivial();
         let settled = settle_parity(model, keeps_all, control);
         let model = settled.as_ref().unwrap_or(model);
-        let same: Search = &|backend, model, control| backend.run(model, task, control);
         match task {
             // On clauses alone, learning beats propagation at every size.
             Task::Solve(sink) if model.constraints().is_empty() => {
@@ -54,18 +63,13 @@ impl Method<Model> for Auto {
             Task::Solve(_) if !self.symmetries.is_trivial() => {
                 control.monitor().credit(Credit::backend(Backtrack.name()));
                 match Backtrack.run(model, task, &control.with_threads(1).with_effort(FIRST_TRY))? {
-                    Ending::Stopped => self.contest(&self.reduced(model), task, same, control),
+                    Ending::Stopped => self.contest(&self.reduced(model), task, control),
                     settled => Ok(settled),
                 }
             }
-            Task::Solve(_) | Task::Optimize(_) => self.contest(&self.reduced(model), task, same, control),
+            Task::Solve(_) | Task::Optimize(_) => self.contest(&self.reduced(model), task, control),
             Task::Count(_, census) => self.count_by_parts(model, census, control),
-            Task::List(which, sink) => {
-                let ledger = Ledger::new(sink);
-                let lead = |answer: &[Value]| ledger.for_lead(answer);
-                let rival: Search = &|sat, model, control| ledger.for_rival(|sink| sat.enumerate(model, control, sink));
-                self.contest(model, Task::List(which, &lead), rival, control)
-            }
+            Task::List(..) => self.contest(model, task, control),
         }
     }
 }
@@ -97,24 +101,43 @@ impl Auto {
         Err(Failure::Declined)
     }
 
-    /// Races the backtracker on `task` against the SAT solver on `rival`.
-    fn contest(&self, model: &Model, task: Task, rival: Search, control: &Control) -> Result<Ending, Failure> {
+    /// Races the learning search, the backtracker and the SAT solver.
+    fn contest(&self, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
+        let Task::List(which, sink) = task else { return self.race(model, [task; 2], &|ending| ending, control) };
+        let ledger = Ledger::new(sink);
+        let (lead, rival): (Sink, Sink) = (&|answer| ledger.for_lead(answer), &|answer| ledger.for_rival(answer));
+        self.race(
+            model,
+            [lead, rival].map(|sink| Task::List(which, sink)),
+            &|ending| ledger.rival_ending(ending),
+            control,
+        )
+    }
+
+    fn race(
+        &self,
+        model: &Model,
+        [task, rival_task]: [Task; 2],
+        rival_ending: &(dyn Fn(Ending) -> Ending + Sync),
+        control: &Control,
+    ) -> Result<Ending, Failure> {
         let narrow = LazyLock::new(|| narrowed(model, control));
         let has_declined = AtomicBool::new(false);
         let search = |control: &Control| {
             if has_declined.load(Relaxed) {
                 return Err(Failure::Declined);
             }
-            let result = self.or_decline(rival(&*self.sat, &narrow, control), control);
+            let result = self.or_decline(self.sat.run(&narrow, rival_task, control), control);
             has_declined.store(result == Err(Failure::Declined), Relaxed);
-            result
+            result.map(rival_ending)
         };
-        race_backtracker(
-            model,
-            task,
-            Entrant { credit: Some(Credit::backend(self.sat.name())), search: &search },
-            control,
-        )
+        let sat = Entrant { credit: Some(Credit::backend(self.sat.name())), search: &search };
+        let contest = Contest { model, task, rival_task, rival_ending, sat };
+        if learning::suits(model, task.kind()) {
+            race_learners(&contest, control)
+        } else {
+            race_backtracker(&contest, control)
+        }
     }
 
     /// On a small formula the build's lighter SAT solver, if it has two, is often the first to finish.
@@ -129,6 +152,14 @@ impl Auto {
                 result => result,
             }
         };
+        // The learning search is done with an easy formula before a SAT solver has been set up.
+        if model.clauses().len() <= MOST_CLAUSES_FOR_TWO {
+            control.monitor().credit(Credit::backend(Learn.name()));
+            let brief = control.with_effort(control.effort().map_or(FIRST_TRY, |effort| effort.min(FIRST_TRY)));
+            if let ending @ (Ending::Enough | Ending::Exhausted) = Learn.solve(model, &brief, sink)? {
+                return Ok(ending);
+            }
+        }
         let has_room = control.threads() > 1 && model.clauses().len() <= MOST_CLAUSES_FOR_TWO;
         let Some(solver) = SatSolver::linked().into_iter().nth(1).filter(|_| has_room) else { return first(control) };
         let lighter = Sat::new(solver, Encoding::default());

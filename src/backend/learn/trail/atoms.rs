@@ -28,17 +28,6 @@ pub struct Atom {
     pub kind: Kind,
 }
 
-impl Atom {
-    /// What the atom says, if it speaks of a variable.
-    pub fn lit(self) -> Option<Lit> {
-        match self.kind {
-            Kind::Free => None,
-            Kind::Quiet | Kind::Flag | Kind::Value => Some(self.var.is(self.value)),
-            Kind::Rung => Some(self.var.at_least(self.value)),
-        }
-    }
-}
-
 pub struct Variable {
     /// Its atoms other than rungs, by rising value: one if it has two neighbouring values, and none without a bitset.
     pub atoms: Range<u32>,
@@ -126,6 +115,18 @@ impl Trail {
     #[inline]
     pub fn atoms(&self) -> &[Atom] {
         &self.atoms
+    }
+
+    /// What a literal says, if it speaks of a variable.
+    #[inline]
+    pub fn lit(&self, code: Code) -> Option<Lit> {
+        let Atom { value, var, kind } = self.atoms[code.atom()];
+        let lit = match kind {
+            Kind::Free => return None,
+            Kind::Quiet | Kind::Flag | Kind::Value => var.is(value),
+            Kind::Rung => var.at_least(value),
+        };
+        Some(if code.is_positive() { lit } else { !lit })
     }
 
     /// The variable's atoms other than rungs.

@@ -1,38 +1,49 @@
-//! Sharing the machine between the backtracker and a search that may beat it.
+//! Sharing the machine when the backtracker leads.
 //!
-//! The backtracker leads, since it starts at once and can estimate its own length. Its rival starts when it has worked
-//! for as long as encoding would take. It gets an equal share while the lead has no end in sight, and otherwise a small
+//! It starts at once and can estimate its own length. Its rival, the SAT solver, starts when it has worked for as
+//! long as encoding would take. It gets an equal share while the lead has no end in sight, and otherwise a small
 //! budget. All of this is measured in work and not in time, so one thread gives the same answer on every run.
 
 use std::sync::Mutex;
 use std::thread;
 
 use super::counting::CounterTurns;
+use super::Contest;
+use super::learning::Seat;
 use super::price::Price;
-use crate::backend::{Backend, Backtrack, Outlook, Paced, side_budget};
-use crate::model::Model;
-use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Task, lock};
+use crate::backend::{Backend, Backtrack, Learner, Outlook, Paced, side_budget};
+use crate::search::{Control, Credit, Ending, Failure, Method, Portfolio, TaskKind, lock};
 
 /// A rival starts afresh each time, so it is started again only for this many times as long.
 const GROWTH: u64 = 3;
+/// The learning search gets one part in this many of the backtracker's work.
+const LEARNER_SHARE: u64 = 16;
+/// After this much work, about two seconds, with no end in sight, it gets as much as the backtracker.
+const PATIENCE: u64 = 1 << 30;
 
 /// Gives a task to the backtracker, until it or the rival settles the question.
-pub(super) fn race_backtracker(
-    model: &Model,
-    task: Task,
-    rival: Entrant,
-    control: &Control,
-) -> Result<Ending, Failure> {
+pub(super) fn race_backtracker(contest: &Contest, control: &Control) -> Result<Ending, Failure> {
+    let Contest { model, task, sat: rival, .. } = *contest;
     let (portfolio, schedule) = (Portfolio::new(task.kind(), control), Mutex::new(Schedule::default()));
     let (team, lead) = (portfolio.control(), Credit::backend(Backtrack.name()));
     control.monitor().credit(lead);
     let counter = CounterTurns::new(model, task);
+    let seat = Mutex::new(None);
     thread::scope(|scope| {
         let pace = |outlook: Outlook| {
             counter.take(outlook, &portfolio);
             let mut schedule = lock(&schedule);
             let price = *schedule.price.get_or_insert_with(|| Price::of(model));
             let budget = if price.lists_faster(outlook) { side_budget(outlook.expected) } else { 0 };
+            if matches!(task.kind(), TaskKind::Solve | TaskKind::Optimize) {
+                let share =
+                    (outlook.elapsed / LEARNER_SHARE).max(outlook.elapsed.saturating_sub(PATIENCE)).min(budget / 2);
+                if share >= price.encoding / LEARNER_SHARE {
+                    let mut seat = lock(&seat);
+                    let seat = seat.get_or_insert_with(|| Seat::new(Learner::new(model, task, 0, team).ok()));
+                    seat.advance(share.saturating_sub(seat.work()), contest, &portfolio);
+                }
+            }
             if control.threads() == 1 {
                 if let Some(conflicts) = schedule.next_turn(outlook.elapsed.min(budget), price) {
                     portfolio.round(&[rival], conflicts, 1);
