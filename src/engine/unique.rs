@@ -2,12 +2,13 @@
 
 use std::sync::OnceLock;
 
-use super::Engine;
 use super::gate::Gate;
 use super::route::Rivals;
+use super::{Auto, Engine};
+use crate::backend::Backend;
 use crate::model::Model;
 use crate::puzzle::{Puzzle, Solutions};
-use crate::search::{Control, Ending, Failure, Flow, Tally, Task, Value, first_answer};
+use crate::search::{Control, Ending, Failure, Flow, Method, Tally, Task, TaskKind, Value, first_answer};
 
 /// The result of [`Engine::unique`]. With an objective, it is about the optimal solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +28,10 @@ impl Engine {
     pub fn unique(&self, puzzle: &dyn Puzzle, control: &Control) -> Result<Uniqueness, Failure> {
         let (first, second) = (OnceLock::new(), OnceLock::new());
         let counted = self.among_optima(puzzle, control, |puzzle| {
+            let listed = self.list_two(puzzle, control, [&first, &second])?;
+            if listed != Ending::Stopped || control.stopped() {
+                return Ok(Tally { ending: listed, ..Tally::exact(0u8) });
+            }
             // Finding one solution can be far quicker than starting to list them.
             let found = self.solve(puzzle, control)?;
             let ending = match found.answer {
@@ -45,6 +50,31 @@ impl Engine {
             (None, _, Ending::Exhausted) => Uniqueness::Impossible,
             (first, ..) => Uniqueness::Unknown(first),
         })
+    }
+
+    /// Seeks both solutions in one search, where `auto` would only set the same one up twice.
+    fn list_two(
+        &self,
+        puzzle: &dyn Puzzle,
+        control: &Control,
+        [first, second]: [&OnceLock<Vec<Value>>; 2],
+    ) -> Result<Ending, Failure> {
+        let solves = |method: &dyn Method| method.scope().tasks.contains(&TaskKind::Solve);
+        if !self.is_auto()
+            || !puzzle.symmetries().is_trivial()
+            || puzzle.methods().iter().any(|method| solves(&**method))
+        {
+            return Ok(Ending::Stopped);
+        }
+        let gate = Gate::new(puzzle);
+        let offer = |answer: &[Value]| {
+            gate.admit(answer, None)?;
+            first.set(answer.to_vec()).map_or_else(|other| Flow::Break(_ = second.set(other)), Flow::Continue)
+        };
+        let list = |_: &dyn Backend, model: &Model, control: &Control| {
+            Auto::new(puzzle.symmetries()).list_if_cheap(model, control, &offer)
+        };
+        gate.close(self.on_model(puzzle, control, Rivals::default(), |_| {}, list))
     }
 
     /// Looks for a solution that is not `first`.

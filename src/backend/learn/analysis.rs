@@ -1,7 +1,8 @@
-//! Learning a clause from a conflict: the first unique implication point, and then minimisation.
+//! Learning a clause from a conflict: the first unique implication point, and then minimisation and shrinking.
 
 use super::code::Code;
 use super::propagation::Propagation;
+use super::stamps::Stamps;
 use super::trail::{Cause, Fact, Trail};
 use super::vsids::Vsids;
 use crate::model::Value;
@@ -9,7 +10,7 @@ use crate::model::Value;
 /// How far back minimisation follows causes.
 const DEEPEST: usize = 24;
 /// How far back it asks propagators, whose reasons take work to find and seldom help when they are long.
-const DEEPEST_INFERENCE: usize = 2;
+const DEEPEST_INFERENCE: usize = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -34,40 +35,11 @@ pub struct Analysis {
     earlier: Vec<u32>,
     /// A stack of causes that wait to be looked at.
     causes: Vec<Fact>,
+    /// The facts that the clause needs from earlier levels, the latest first, and those of the level being shrunk.
+    kept: Vec<Fact>,
+    block: Vec<Fact>,
     levels: Stamps,
     bounds: Stamps,
-}
-
-/// A set of numbers that is emptied in constant time.
-#[derive(Default)]
-struct Stamps {
-    stamps: Vec<u64>,
-    now: u64,
-}
-
-impl Stamps {
-    fn clear(&mut self) {
-        self.now += 1;
-    }
-
-    /// Says whether the number is new.
-    #[inline]
-    fn insert(&mut self, number: usize) -> bool {
-        if number >= self.stamps.len() {
-            self.stamps.resize(2 * number + 1, 0);
-        }
-        std::mem::replace(&mut self.stamps[number], self.now) != self.now
-    }
-
-    #[inline]
-    fn contains(&self, number: usize) -> bool {
-        self.stamps.get(number) == Some(&self.now)
-    }
-
-    fn count_levels(&mut self, codes: &[Code], trail: &Trail) -> u32 {
-        self.clear();
-        codes.iter().map(|&code| u32::from(self.insert(trail.level_of(code) as usize))).sum()
-    }
 }
 
 impl Analysis {
@@ -162,26 +134,69 @@ impl Analysis {
             self.levels.insert(state.trail.events()[position as usize].level as usize);
         }
         self.earlier.sort_unstable_by(|a, b| b.cmp(a));
+        let mut kept = std::mem::take(&mut self.kept);
+        kept.clear();
+        for place in 0..self.earlier.len() {
+            let fact = self.needed(self.earlier[place]);
+            if !self.trace_causes(state, fact, 0) {
+                kept.push(fact);
+            }
+        }
         self.clause.clear();
         self.bounds.clear();
-        for place in 0..=self.earlier.len() {
-            let fact = place.checked_sub(1).map_or(point, |place| self.needed(self.earlier[place]));
-            // Later moves of a bound imply the earlier ones.
-            let moved = state.trail.moved_bound(fact.position);
-            if place > 0 && (moved.is_some_and(|moved| self.bounds.contains(moved)) || self.follows(state, fact, 0)) {
-                state.trail.atom_of(fact).into_iter().for_each(|atom| vsids.bump(atom));
-                continue;
+        self.push(&mut state.trail, point);
+        let mut rest = &kept[..];
+        while let Some(first) = rest.first() {
+            let level_of = |fact: &Fact| state.trail.events()[fact.position as usize].level;
+            let level = level_of(first);
+            let (block, earlier) = rest.split_at(rest.iter().take_while(|fact| level_of(fact) == level).count());
+            match self.shrunk(state, block, level) {
+                Some(fact) => self.push(&mut state.trail, fact),
+                None => block.iter().for_each(|&fact| self.push(&mut state.trail, fact)),
             }
-            moved.into_iter().for_each(|moved| _ = self.bounds.insert(moved));
-            let code = state.trail.code_of(fact);
-            vsids.bump(code.atom());
-            self.clause.push(!code);
+            rest = earlier;
         }
+        let facts = self.earlier.iter().map(|&position| self.needed(position)).chain([point]);
+        facts.filter_map(|fact| state.trail.atom_of(fact)).for_each(|atom| vsids.bump(atom));
         state.work += 32 * self.earlier.len() as u64;
+        self.kept = kept;
     }
 
-    /// Whether the conflict's facts imply all the causes of this one. It marks what it finds out.
-    fn follows(&mut self, state: &mut Propagation, fact: Fact, depth: usize) -> bool {
+    /// Adds a fact's opposite to the clause, unless a later move of the same bound is there.
+    fn push(&mut self, trail: &mut Trail, fact: Fact) {
+        let is_new = trail.moved_bound(fact.position).is_none_or(|moved| self.bounds.insert(moved));
+        if is_new {
+            self.clause.push(!trail.code_of(fact));
+        }
+    }
+
+    /// One fact that implies all those of a level, given the conflict's earlier ones (Fleury and Biere, 2021).
+    fn shrunk(&mut self, state: &mut Propagation, facts: &[Fact], level: u32) -> Option<Fact> {
+        self.block.clear();
+        self.block.extend(facts.iter().rev());
+        loop {
+            let latest = self.block.pop()?;
+            if self.block.is_empty() {
+                return Some(latest);
+            }
+            state.causes(latest, &mut self.causes);
+            state.work += 16 + 3 * self.causes.len() as u64;
+            while let Some(cause) = self.causes.pop() {
+                if state.trail.events()[cause.position as usize].level == level {
+                    match self.block.binary_search_by_key(&cause.position, |fact| fact.position) {
+                        Ok(place) => self.block[place].bound = self.block[place].bound.max(cause.bound),
+                        Err(place) => self.block.insert(place, cause),
+                    }
+                } else if !self.trace(state, cause, 0) {
+                    self.causes.clear();
+                    return None;
+                }
+            }
+        }
+    }
+
+    /// Traces each cause of a fact, and says whether the conflict's facts imply them all.
+    fn trace_causes(&mut self, state: &mut Propagation, fact: Fact, depth: usize) -> bool {
         match state.trail.events()[fact.position as usize].cause {
             Cause::Decision => return false,
             Cause::Inference(_) if depth >= DEEPEST_INFERENCE => return false,
@@ -192,26 +207,32 @@ impl Analysis {
         state.causes(fact, &mut self.causes);
         state.work += 8 + 2 * (self.causes.len() - start) as u64;
         while self.causes.len() > start
-            && let Some(Fact { position, bound }) = self.causes.pop()
+            && let Some(cause) = self.causes.pop()
         {
-            let is_implied = match self.marks[position as usize] {
-                _ if position == 0 => true,
-                (Mark::Seen, needed) => bound <= needed,
-                (Mark::Implied, _) => true,
-                (Mark::NotImplied, _) => false,
-                (Mark::Unseen, _) => {
-                    let is_implied = self.levels.contains(state.trail.events()[position as usize].level as usize)
-                        && self.follows(state, state.trail.whole_fact(position), depth + 1);
-                    self.marks[position as usize].0 = if is_implied { Mark::Implied } else { Mark::NotImplied };
-                    self.marked.push(position);
-                    is_implied
-                }
-            };
+            let is_implied = self.trace(state, cause, depth);
             if !is_implied {
                 self.causes.truncate(start);
                 return false;
             }
         }
         true
+    }
+
+    /// Traces a cause back to the conflict's facts, marks what it finds out, and says whether they imply it.
+    #[inline]
+    fn trace(&mut self, state: &mut Propagation, Fact { position, bound }: Fact, depth: usize) -> bool {
+        match self.marks[position as usize] {
+            _ if position == 0 => true,
+            (Mark::Seen, needed) => bound <= needed,
+            (Mark::Implied, _) => true,
+            (Mark::NotImplied, _) => false,
+            (Mark::Unseen, _) => {
+                let is_implied = self.levels.contains(state.trail.events()[position as usize].level as usize)
+                    && self.trace_causes(state, state.trail.whole_fact(position), depth + 1);
+                self.marks[position as usize].0 = if is_implied { Mark::Implied } else { Mark::NotImplied };
+                self.marked.push(position);
+                is_implied
+            }
+        }
     }
 }

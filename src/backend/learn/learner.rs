@@ -13,10 +13,12 @@ use crate::search::{Control, Ending, Failure, Flow, Incumbent, Tally, Task};
 const SLICE: u64 = 1 << 20;
 /// The work between trades of clauses, each of which takes a restart.
 const WORK_PER_TRADE: u64 = 1 << 23;
-/// Descent and core-guided search take turns of this much work, since each unsettles the other's order of branching.
+/// The least work of a turn, since descent and core-guided search each unsettle the other's order of branching.
 const TURN: u64 = 1 << 22;
-/// Cores get one turn in this many, or one in two while they close the gap faster than descent does.
-const CORE_SHARE: u64 = 8;
+/// Cores keep their turn until they have gone this long without a gain: alone, and beside a learner that descends.
+const PATIENCE: [u64; 2] = [1 << 23, 1 << 25];
+/// Descent then has this many times as long as they went without one.
+const DESCENT_SHARE: u64 = 6;
 
 pub struct Learner<'a> {
     solver: Solver<'a>,
@@ -31,14 +33,12 @@ pub struct Learner<'a> {
 }
 
 /// Whose turn it is at optimising.
-#[derive(Default)]
 struct Turn {
     is_for_cores: bool,
     ends_at: u64,
-    /// The turns that descent has before the next for cores.
-    wait: u64,
-    /// The best cost and the bound, when the turn began.
-    gap: (Option<Value>, Value),
+    patience: u64,
+    /// The bound when cores last gained enough to keep their turn.
+    least: Value,
 }
 
 impl<'a> Learner<'a> {
@@ -48,9 +48,11 @@ impl<'a> Learner<'a> {
         let seed = control.seed().wrapping_add((number as u64 / 2) << 32);
         let mut solver = Solver::new(model, objective, seed);
         if number % 2 == 1 {
-            solver.restarts = Restarts::new(vec![Mode::Stable, Mode::Focused]);
+            solver.restarts = Restarts::new(vec![Mode::Focused, Mode::Stable]);
         }
-        let turn = Turn { wait: if number % 2 == 1 { 0 } else { 2 }, ..Turn::default() };
+        let (is_odd, patience) = (number % 2 == 1, PATIENCE[number % 2]);
+        let turn =
+            Turn { is_for_cores: is_odd, ends_at: if is_odd { patience } else { TURN }, patience, least: Value::MIN };
         Ok(Self { solver, task, solutions: 0, descent: Descent::default(), cores: None, turn, exchange: None })
     }
 
@@ -58,6 +60,10 @@ impl<'a> Learner<'a> {
     pub fn join(&mut self, exchange: &'a Exchange, number: usize) {
         if matches!(self.task, Task::Solve(_) | Task::Optimize(_)) {
             self.solver.outbox = Some(Vec::new());
+            // Cores are left to the learners with odd numbers.
+            if number % 2 == 0 {
+                self.cores = Some(None);
+            }
             self.exchange = Some((exchange, number, self.work() + WORK_PER_TRADE));
         }
     }
@@ -65,6 +71,10 @@ impl<'a> Learner<'a> {
     /// The steps taken so far, in the backtracker's unit.
     pub fn work(&self) -> u64 {
         self.solver.work()
+    }
+
+    pub fn conflicts(&self) -> u64 {
+        self.solver.conflicts
     }
 
     /// The solutions listed or counted so far.
@@ -130,9 +140,7 @@ impl<'a> Learner<'a> {
         // That bound holds of all that beat some answer, and so of every answer unless it has passed the best.
         let sense = incumbent.sense();
         incumbent.prove(sense.cost(incumbent.best().map_or(least, |best| sense.cost(best).min(least))));
-        if self.work() >= self.turn.ends_at {
-            self.turn.pass((best, least), self.solver.work());
-        }
+        self.turn.update(best, least, self.solver.work());
         if self.turn.is_for_cores
             && let Some(cores) = self.cores.get_or_insert_with(|| Cores::new(&mut self.solver))
         {
@@ -162,16 +170,16 @@ impl<'a> Learner<'a> {
 }
 
 impl Turn {
-    /// Starts the next turn, given the best cost and the bound.
-    fn pass(&mut self, (best, least): (Option<Value>, Value), work: u64) {
-        if self.is_for_cores {
-            let gain =
-                least.saturating_sub(self.gap.1).saturating_add(self.gap.0.zip(best).map_or(0, |(old, new)| old - new));
-            let is_closing = gain > 0 && best.is_none_or(|best| gain >= (best - least) / 64);
-            self.wait = if is_closing { 1 } else { CORE_SHARE - 1 };
+    /// Passes the turn on if it is over, given the best cost and the bound.
+    fn update(&mut self, best: Option<Value>, least: Value, work: u64) {
+        // A gain counts if a few dozen more like it would close the gap.
+        let gain = least.saturating_sub(self.least);
+        if self.is_for_cores && gain > best.map_or(0, |best| (best - least) / 64) {
+            (self.least, self.ends_at) = (least, work + self.patience);
+        } else if work >= self.ends_at {
+            self.is_for_cores = !self.is_for_cores;
+            self.patience += if self.is_for_cores { self.patience / 2 } else { 0 };
+            self.ends_at = work + self.patience * if self.is_for_cores { 1 } else { DESCENT_SHARE };
         }
-        self.is_for_cores = self.wait == 0;
-        self.wait = self.wait.saturating_sub(1);
-        (self.ends_at, self.gap) = (work + TURN.max(work / 32), (best, least));
     }
 }

@@ -12,6 +12,7 @@ mod propagation;
 mod replay;
 mod restarts;
 mod solver;
+mod stamps;
 #[cfg(test)]
 mod tests;
 mod totalizer;

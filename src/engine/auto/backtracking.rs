@@ -7,8 +7,8 @@
 use std::sync::Mutex;
 use std::thread;
 
-use super::counting::CounterTurns;
 use super::Contest;
+use super::counting::CounterTurns;
 use super::learning::Seat;
 use super::price::Price;
 use crate::backend::{Backend, Backtrack, Learner, Outlook, Paced, side_budget};

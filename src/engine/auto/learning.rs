@@ -10,28 +10,31 @@ use std::thread;
 use std::time::Duration;
 
 use super::Contest;
+use super::counting::CounterTurns;
 use super::price::Price;
 use crate::backend::{Backend, Backtrack, Exchange, Learn, Learner, Outlook, Paced};
 use crate::model::{Constraint, Model};
-use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, TaskKind, lock};
+use crate::search::{Control, Credit, Ending, Failure, Method, Portfolio, TaskKind, lock};
 
 /// The work, about a millisecond, before other threads are started.
 const ALONE: u64 = 1 << 19;
-/// The work before the backtracker is set up to find one solution or the best.
+/// The work before the backtracker is set up.
 const BEFORE_BACKTRACKING: u64 = 1 << 25;
 /// The learner then works this many times as long as the backtracker, while that has no end in sight.
-const LEARNER_SHARE: u64 = 4;
-/// When listing or counting, the backtracker starts after this much work, or this many solutions.
-const BEFORE_LISTING: (u64, u64) = (1 << 23, 4);
+const LEARNER_SHARE: u64 = 6;
+/// When listing or counting, this many solutions start the backtracker at once, and turn those shares round.
+const FRUITFUL: u64 = 4;
 /// The work between a learner's looks at its share.
 const SLICE: u64 = 1 << 22;
-/// The SAT solver's first turn comes when a learner has done this many times the work of encoding, and no sooner than
-/// this.
-const BEFORE_SAT: (u64, u64) = (8, 1 << 28);
+/// A learner that takes this much work for a conflict learns too slowly to pay, and gets half the backtracker's work.
+const DEAR_CONFLICT: u64 = 1 << 18;
+/// The SAT solver's first turn comes after this much of a learner's work, or that of encoding if it is more.
+const BEFORE_SAT: u64 = 1 << 26;
+/// How many times that work the turn takes, as a fraction: on the only thread, and on a second one. The solver is the
+/// better bet for that thread on a model that a learner has not soon settled.
+const SAT_SHARES: [(u64, u64); 2] = [(1, 2), (32, 1)];
 /// The SAT solver starts afresh each time, so it is started again only after this many times the work.
-const GROWTH: u64 = 3;
-/// A turn is this small a part of the work so far.
-const SAT_SHARE: u64 = 4;
+const GROWTH: u64 = 8;
 
 /// Whether learning is likely to beat plain backtracking. It is where conflicts have short reasons: in models with
 /// clauses, guards or global constraints, or of truth values alone. Sums, tables and permutations are quicker searched.
@@ -48,8 +51,8 @@ pub(super) fn suits(model: &Model, task: TaskKind) -> bool {
 /// One thread's learner, and the SAT solver if that takes its turns there.
 pub(super) struct Seat<'a> {
     learner: Option<Learner<'a>>,
-    /// With the learner's work at its next turn.
-    sat: Option<(Entrant<'a>, Price, u64)>,
+    /// The learner's work at the SAT solver's next turn, and that turn's conflicts.
+    sat: Option<(u64, u64)>,
 }
 
 impl<'a> Seat<'a> {
@@ -57,8 +60,9 @@ impl<'a> Seat<'a> {
         Self { learner, sat: None }
     }
 
-    fn host(&mut self, sat: Entrant<'a>, price: Price) {
-        self.sat = Some((sat, price, BEFORE_SAT.1.max(BEFORE_SAT.0.saturating_mul(price.encoding))));
+    fn host_sat(&mut self, price: Price, (times, parts): (u64, u64)) {
+        let due = BEFORE_SAT.max(price.encoding);
+        self.sat = Some((due, due.saturating_mul(times) / parts / price.conflict));
     }
 
     pub fn work(&self) -> u64 {
@@ -74,9 +78,9 @@ impl<'a> Seat<'a> {
             is_over = result.is_some();
             result.unwrap_or(Ok(Ending::Stopped)).map(contest.rival_ending)
         });
-        if let Some((sat, price, due)) = self.sat.as_mut().filter(|sat| !is_over && learner.work() >= sat.2) {
-            portfolio.round(&[*sat], *due / SAT_SHARE / price.conflict, 1);
-            *due = due.saturating_mul(GROWTH);
+        if let Some((due, conflicts)) = self.sat.filter(|&(due, _)| !is_over && learner.work() >= due) {
+            portfolio.round(&[contest.sat], conflicts, 1);
+            self.sat = Some((due.saturating_mul(GROWTH), conflicts.saturating_mul(GROWTH)));
         }
         self.learner.take_if(|_| is_over).is_none().then_some(())
     }
@@ -106,7 +110,7 @@ pub(super) fn race_learners(contest: &Contest, control: &Control) -> Result<Endi
         let mut seat = Seat::new(Learner::new(model, contest.rival_task, number, team).ok());
         seat.learner.iter_mut().for_each(|learner| learner.join(&exchange, number));
         if helpers == 1 {
-            seat.host(contest.sat, price);
+            seat.host_sat(price, SAT_SHARES[1]);
         }
         while seat.advance(SLICE, contest, &portfolio).is_some() {
             while is_paused.load(Relaxed) && !team.stopped() {
@@ -116,33 +120,40 @@ pub(super) fn race_learners(contest: &Contest, control: &Control) -> Result<Endi
     };
     thread::scope(|scope| {
         let _cancel = portfolio.cancel_on_drop();
-        // Learners that list would each go through every solution, so the backtracker has the other threads then.
-        let helpers = if lists { 0 } else { helpers };
         // If no thread can be had, the others go on without it.
         (1..=helpers).for_each(|number| _ = thread::Builder::new().spawn_scoped(scope, move || help(number)));
         match &mut first.learner {
             Some(learner) if helpers > 0 => learner.join(&exchange, 0),
-            _ => first.host(contest.sat, price),
+            _ => first.host_sat(price, SAT_SHARES[0]),
         }
-        let (work, solutions) = if lists { BEFORE_LISTING } else { (BEFORE_BACKTRACKING, u64::MAX) };
-        while first.learner.as_ref().is_some_and(|learner| learner.work() < work && learner.solutions() < solutions) {
+        let solutions = if lists { FRUITFUL } else { u64::MAX };
+        while first
+            .learner
+            .as_ref()
+            .is_some_and(|learner| learner.work() < BEFORE_BACKTRACKING && learner.solutions() < solutions)
+        {
             first.advance(ALONE, contest, &portfolio);
         }
         let (start, first) = (first.work(), Mutex::new(first));
+        let counter = CounterTurns::new(model, task);
         let pace = |outlook: Outlook| {
+            counter.take(outlook, &portfolio);
             let mut first = lock(&first);
-            let is_near = outlook.expected.is_some_and(|expected| expected <= first.work().saturating_mul(2));
+            let is_near = outlook.expected.is_some_and(|expected| expected <= first.work());
             let yields = is_near || lists && !price.lists_faster(outlook);
-            is_paused.store(yields, Relaxed);
-            let share = if yields {
-                0
-            } else if lists {
-                outlook.elapsed
-            } else {
-                LEARNER_SHARE * outlook.elapsed
+            let solutions = first.learner.as_ref().map_or(0, Learner::solutions);
+            let is_fruitful = lists && solutions.max(outlook.solutions) >= FRUITFUL;
+            let is_slow =
+                first.learner.as_ref().is_some_and(|learner| learner.conflicts() < learner.work() / DEAR_CONFLICT);
+            let share = match outlook.elapsed {
+                _ if yields => 0,
+                elapsed if is_fruitful => elapsed / LEARNER_SHARE,
+                elapsed if is_slow => elapsed / 2,
+                elapsed => elapsed * LEARNER_SHARE,
             };
+            is_paused.store(yields || is_fruitful, Relaxed);
             while first.work() < start.saturating_add(share) && first.advance(SLICE, contest, &portfolio).is_some() {}
-            if yields || lists { control.threads() } else { control.threads() - helpers }
+            if yields || is_fruitful { control.threads() } else { control.threads() - helpers }
         };
         portfolio.enter(Some(Credit::backend(Backtrack.name())), || Paced(&pace).run(model, task, team));
         // The backtracker has spent the effort or the memory that was allowed, and the learners may go on.

@@ -1,11 +1,13 @@
 //! The default way to search a model: the back end, or the race of them, that suits its shape and the task.
 
-mod counting;
 mod backtracking;
+mod counting;
 mod learning;
 mod ledger;
 mod price;
 mod suited;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -18,7 +20,9 @@ use self::suited::SuitedSat;
 use crate::backend::{Backend, Backtrack, Learn, Sat, SatSolver, narrowed, settle_parity};
 use crate::encode::Encoding;
 use crate::model::{Model, Symmetries};
-use crate::search::{Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Scope, Sink, Task, TaskKind};
+use crate::search::{
+    Control, Credit, Ending, Entrant, Failure, Method, Portfolio, Scope, Sink, Solutions, Task, TaskKind,
+};
 
 /// The dead ends of a first try, before symmetries are worked out or a SAT solver is set up. Most small puzzles end here.
 const FIRST_TRY: u64 = 200;
@@ -44,6 +48,12 @@ struct Contest<'a> {
     sat: Entrant<'a>,
 }
 
+/// A short search on one thread.
+fn first_try(backend: &dyn Backend, model: &Model, task: Task, control: &Control) -> Result<Ending, Failure> {
+    control.monitor().credit(Credit::backend(backend.name()));
+    backend.run(model, task, &control.with_threads(1).with_effort(control.effort().unwrap_or(u64::MAX).min(FIRST_TRY)))
+}
+
 impl Method<Model> for Auto {
     fn scope(&self) -> Scope {
         Scope::new("auto", "the fastest way known for the puzzle and the task", TaskKind::ALL)
@@ -60,13 +70,10 @@ impl Method<Model> for Auto {
             Task::Solve(sink) if model.constraints().is_empty() => {
                 self.solve_clauses(&self.reduced(model), control, sink)
             }
-            Task::Solve(_) if !self.symmetries.is_trivial() => {
-                control.monitor().credit(Credit::backend(Backtrack.name()));
-                match Backtrack.run(model, task, &control.with_threads(1).with_effort(FIRST_TRY))? {
-                    Ending::Stopped => self.contest(&self.reduced(model), task, control),
-                    settled => Ok(settled),
-                }
-            }
+            Task::Solve(_) if !self.symmetries.is_trivial() => match first_try(&Backtrack, model, task, control)? {
+                Ending::Stopped => self.contest(&self.reduced(model), task, control),
+                settled => Ok(settled),
+            },
             Task::Solve(_) | Task::Optimize(_) => self.contest(&self.reduced(model), task, control),
             Task::Count(_, census) => self.count_by_parts(model, census, control),
             Task::List(..) => self.contest(model, task, control),
@@ -85,6 +92,15 @@ impl Auto {
         Self { symmetries, sat: Box::new(sat) }
     }
 
+    /// Lists the answers if that is as quick a way to the first as any, and otherwise gives up after a first try.
+    pub(super) fn list_if_cheap(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
+        match (learning::suits(model, TaskKind::List), model.constraints().is_empty()) {
+            (true, false) => self.enumerate(model, control, sink),
+            (true, true) => first_try(&Learn, model, Task::List(Solutions::All, sink), control),
+            (false, _) => first_try(&Backtrack, model, Task::List(Solutions::All, sink), control),
+        }
+    }
+
     /// The model with most symmetric copies ruled out, which keeps its verdict and its optimum.
     fn reduced<'a>(&self, model: &'a Model) -> Cow<'a, Model> {
         let mut model = Cow::Borrowed(model);
@@ -94,10 +110,10 @@ impl Auto {
         model
     }
 
-    /// The SAT solver's result. It declines, with a note, where the backtracker could still do the task.
-    fn or_decline(&self, result: Result<Ending, Failure>, control: &Control) -> Result<Ending, Failure> {
+    /// The SAT solver's result. It declines, with a note, where the `lead` could still do the task.
+    fn or_decline(&self, result: Result<Ending, Failure>, lead: &str, control: &Control) -> Result<Ending, Failure> {
         let Err(failure @ (Failure::Refused(_) | Failure::Broken(_))) = result else { return result };
-        control.monitor().note(format!("{} gave up, so backtrack was used: {failure}", self.sat.name()));
+        control.monitor().note(format!("{} gave up, so {lead} was used: {failure}", self.sat.name()));
         Err(Failure::Declined)
     }
 
@@ -121,30 +137,28 @@ impl Auto {
         rival_ending: &(dyn Fn(Ending) -> Ending + Sync),
         control: &Control,
     ) -> Result<Ending, Failure> {
+        let learns = learning::suits(model, task.kind());
+        let lead = if learns { Learn.name() } else { Backtrack.name() };
         let narrow = LazyLock::new(|| narrowed(model, control));
         let has_declined = AtomicBool::new(false);
         let search = |control: &Control| {
             if has_declined.load(Relaxed) {
                 return Err(Failure::Declined);
             }
-            let result = self.or_decline(self.sat.run(&narrow, rival_task, control), control);
+            let result = self.or_decline(self.sat.run(&narrow, rival_task, control), lead, control);
             has_declined.store(result == Err(Failure::Declined), Relaxed);
             result.map(rival_ending)
         };
         let sat = Entrant { credit: Some(Credit::backend(self.sat.name())), search: &search };
         let contest = Contest { model, task, rival_task, rival_ending, sat };
-        if learning::suits(model, task.kind()) {
-            race_learners(&contest, control)
-        } else {
-            race_backtracker(&contest, control)
-        }
+        if learns { race_learners(&contest, control) } else { race_backtracker(&contest, control) }
     }
 
     /// On a small formula the build's lighter SAT solver, if it has two, is often the first to finish.
     fn solve_clauses(&self, model: &Model, control: &Control, sink: Sink) -> Result<Ending, Failure> {
         let first = |control: &Control| {
             control.monitor().credit(Credit::backend(self.sat.name()));
-            match self.or_decline(self.sat.solve(model, control, sink), control) {
+            match self.or_decline(self.sat.solve(model, control, sink), Backtrack.name(), control) {
                 Err(Failure::Declined) => {
                     control.monitor().credit(Credit::backend(Backtrack.name()));
                     Backtrack.solve(model, control, sink)
@@ -153,12 +167,10 @@ impl Auto {
             }
         };
         // The learning search is done with an easy formula before a SAT solver has been set up.
-        if model.clauses().len() <= MOST_CLAUSES_FOR_TWO {
-            control.monitor().credit(Credit::backend(Learn.name()));
-            let brief = control.with_effort(control.effort().map_or(FIRST_TRY, |effort| effort.min(FIRST_TRY)));
-            if let ending @ (Ending::Enough | Ending::Exhausted) = Learn.solve(model, &brief, sink)? {
-                return Ok(ending);
-            }
+        if model.clauses().len() <= MOST_CLAUSES_FOR_TWO
+            && let ending @ (Ending::Enough | Ending::Exhausted) = first_try(&Learn, model, Task::Solve(sink), control)?
+        {
+            return Ok(ending);
         }
         let has_room = control.threads() > 1 && model.clauses().len() <= MOST_CLAUSES_FOR_TWO;
         let Some(solver) = SatSolver::linked().into_iter().nth(1).filter(|_| has_room) else { return first(control) };

@@ -8,9 +8,6 @@ use crate::model::{IntVar, Lit, Value};
 /// A [`Store`] that is narrowed only for a reason. A change shows at once, and only in the variable that it names.
 /// A propagator must return as soon as a call fails.
 pub trait Engine: Deref<Target = Store> {
-    /// Whether reasons are kept, for a propagator that must work to have one ready.
-    const LEARNS: bool;
-
     /// Makes the literal true, unless that would make a hole in a domain that has no bitset.
     fn enforce(&mut self, lit: Lit, reason: impl Reason) -> Narrowed;
 
@@ -72,8 +69,6 @@ impl DerefMut for Plain {
 }
 
 impl Engine for Plain {
-    const LEARNS: bool = false;
-
     #[inline(always)]
     fn enforce(&mut self, lit: Lit, _: impl Reason) -> Narrowed {
         self.0.enforce(lit)

@@ -59,8 +59,6 @@ impl Trail {
 }
 
 impl Engine for Trail {
-    const LEARNS: bool = true;
-
     #[inline]
     fn enforce(&mut self, lit: Lit, reason: impl Reason) -> Narrowed {
         if self.store.truth(lit) == Some(true) {
