@@ -5,10 +5,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
+use num_integer::Integer;
 
 use super::balance::{Equations, GREATEST, Plan, Values, rows};
 use crate::model::Value;
-use crate::puzzles::mobile::tree::Tree;
+use crate::puzzles::mobile::tree::{Part, Tree};
 
 /// The most combinations that are tried for all tables together, which takes some tens of milliseconds.
 const MOST_TRIED: u64 = 1 << 24;
@@ -49,8 +50,11 @@ pub fn tabulate(mobile: &Tree, open: &[Value]) -> Option<(Vec<Vec<usize>>, Table
     if choices > MOST_CHOICES || loads.iter().any(|load| *load.start().max(load.end()) > GREATEST) {
         return None;
     }
+    let multiples = loads.into_iter().zip(load_steps(mobile)).map(|(load, step)| {
+        (Integer::next_multiple_of(load.start(), &step)..=*load.end()).step_by(step as usize).collect()
+    });
     let (mut choices, mut values) = (0, Vec::new());
-    for list in std::iter::repeat_n(open.to_vec(), unknowns).chain(loads.into_iter().map(Vec::from_iter)) {
+    for list in std::iter::repeat_n(open.to_vec(), unknowns).chain(multiples) {
         let first = choices;
         choices += list.len();
         values.push(Values::new(list, first));
@@ -85,6 +89,24 @@ fn load_range(mobile: &Tree, bar: usize, open: &[Value]) -> RangeInclusive<Value
         Some(total) => least.max(total)..=greatest.min(total),
         None => least..=greatest,
     }
+}
+
+/// For each bar, a number that divides its load. Only a bar of two arms has more than 1: they pull equally hard.
+fn load_steps(mobile: &Tree) -> Vec<Value> {
+    let mut steps: Vec<Value> = Vec::new();
+    for bar in &mobile.bars {
+        let unit = |part| if let Part::Bar(lower) = part { steps[lower] } else { 1 };
+        let step = match &bar.arms[..] {
+            [one, other] if one.at * other.at < 0 => {
+                let pulls = [one, other].map(|arm| i128::from(arm.at.abs() * unit(arm.holds)));
+                let torque = pulls[0].lcm(&pulls[1]);
+                torque / i128::from(one.at.abs()) + torque / i128::from(other.at.abs())
+            }
+            _ => 1,
+        };
+        steps.push(if step <= GREATEST.into() { step as Value } else { 1 });
+    }
+    steps
 }
 
 /// The cheapest bar goes first, since each table leaves fewer values for those beside it to try.

@@ -16,6 +16,8 @@ const GLANCE: u64 = 2000;
 const BEFORE_BITBOARD: u64 = 1500;
 /// Building a model takes about one unit of effort for this many clauses. Local search first gets as long as that.
 const CLAUSES_PER_EFFORT: u64 = 64;
+/// Putting the rows and columns of a blank grid in order takes about this many clauses for each cell and colour.
+const ORDERING_CLAUSES: u64 = 200;
 /// With more shapes than this, no solver proves a least number of faults other than 0.
 const MOST_SHAPES_TO_PROVE: u64 = 1000;
 /// Up to this many open cells the bitboard counts a narrow grid sooner than the counter does.
@@ -54,9 +56,15 @@ pub(super) const METHODS: &[Algorithm<Grid>] = &[
     }),
     LOCAL_SEARCH.used(|grid, task, _| match task {
         Task::Optimize(_) if grid.shape_count() > MOST_SHAPES_TO_PROVE => Usage::Lead,
-        _ => Usage::Rival(grid.shape_count() * grid.colors as u64 / CLAUSES_PER_EFFORT + 1),
+        _ => Usage::Rival(clauses(grid) / CLAUSES_PER_EFFORT + 1),
     }),
 ];
+
+/// Roughly those that a SAT solver would be given.
+fn clauses(grid: &Grid) -> u64 {
+    let ordered_cells = if grid.shape == Shape::Rectangle && grid.is_blank() { grid.cells() as u64 } else { 0 };
+    (grid.shape_count() + ORDERING_CLAUSES * ordered_cells) * grid.colors as u64
+}
 
 fn by_counting(grid: &Grid, task: Task, control: &Control) -> Result<Ending, Failure> {
     let least = counting::least_faults(grid);
