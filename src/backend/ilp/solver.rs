@@ -41,7 +41,7 @@ pub(super) struct Progress {
 }
 
 pub(super) enum Solver<'a> {
-    Microlp(Worker<Microlp>),
+    Microlp(Box<Worker<Microlp>>),
     External(&'a SolverCommand),
 }
 
@@ -50,7 +50,7 @@ impl<'a> Solver<'a> {
         let microlp = Microlp::new(control.clone());
         match command {
             Some(command) => Ok(Self::External(command)),
-            None => Worker::new(entries > MOST_PROMPT_ENTRIES, || Ok(microlp)).map(Self::Microlp),
+            None => Worker::new(entries > MOST_PROMPT_ENTRIES, || Ok(microlp)).map(Box::new).map(Self::Microlp),
         }
     }
 

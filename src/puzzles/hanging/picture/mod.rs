@@ -21,6 +21,9 @@ use super::text::spell;
 use super::word::{Letter, Word, without};
 use crate::puzzle::drawing::{Point, label, sheet};
 
+/// Nails that stand one above another.
+type Column = Vec<usize>;
+
 /// A cord with more passes than this is a grey blur in a file of tens of megabytes.
 pub(super) const MOST_PASSES: usize = 50_000;
 /// The caption gives a longer word only by its length.
@@ -78,7 +81,7 @@ impl Scene {
     }
 
     /// The nails' places with y growing downwards, their columns, and the cord's passes unless there are too many.
-    fn route(&self) -> Option<(Vec<Point>, Vec<Vec<usize>>, Vec<route::Pass>)> {
+    fn route(&self) -> Option<(Vec<Point>, Vec<Column>, Vec<route::Pass>)> {
         let places = self.nails.iter().map(|nail| (nail.place.0, -nail.place.1)).collect_vec();
         let columns = columns::group((0..places.len()).filter(|&nail| !self.nails[nail].pulled), &places);
         let passes = route::passes(&self.word, &columns, &places, MOST_PASSES)?;
