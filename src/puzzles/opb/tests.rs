@@ -46,7 +46,7 @@ fn the_optima_are_those_of_a_truth_table() {
 
 #[test]
 fn answers_are_judged_as_solvers_write_them() {
-    let puzzle = read("* old form\n+2*x1 - 1 x2\n>=2;").unwrap();
+    let puzzle = read("* old form\n+2*x1 - 1 x2\n>=2; * 1 x2 >= 1;").unwrap();
     assert_eq!(verdict(&*puzzle, "s SATISFIABLE\nv x1 -x2"), "valid");
     assert_eq!(verdict(&*puzzle, "x1 x2"), "the sum on line 2 is 1, which is less than 2");
     assert_eq!(verdict(&*puzzle, "x1"), "x2 has no value");

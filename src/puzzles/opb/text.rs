@@ -17,7 +17,7 @@ const FORM: &str =
     "a constraint is written `+2 x1 -1 ~x2 >= 1 ;`, an objective `min: +1 x1 ;`, and a comment after `*`";
 
 pub fn read(source: &Source, strict: bool) -> Result<Opb, InputError> {
-    let lines = source.text().lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with('*'));
+    let lines = source.text().lines().map(without_comment).zip(1..);
     let tokens = lines.flat_map(|(line, number)| tokens(line).map(move |token| (token, number)));
     let mut reader = Reader { source, tokens: tokens.peekable(), variables: 0, sizes: 0 };
     let mut opb = Opb { variables: 0, objective: None, constraints: Vec::new(), warnings: Vec::new() };
@@ -51,6 +51,12 @@ pub fn read(source: &Source, strict: bool) -> Result<Opb, InputError> {
         opb.warnings.push(counts);
     }
     Ok(Opb { variables: reader.variables.max(variables.map_or(0, |(variables, _)| variables)), ..opb })
+}
+
+/// A `*` starts a comment at the start of a line, or after a statement.
+fn without_comment(line: &str) -> &str {
+    let mut starts = line.match_indices('*').map(|(at, _)| line[..at].trim_end());
+    starts.find(|before| before.is_empty() || before.ends_with(';')).unwrap_or(line)
 }
 
 /// A number that the comments at the top give after this key, and its text.

@@ -34,7 +34,9 @@ impl Builder<'_> {
     }
 
     fn is_truth(&self, term: Term) -> bool {
-        matches!(term, Term::Int(0 | 1)) || term.var().is_some_and(|var| matches!(self.images[var], Image::Truth(_)))
+        matches!(term, Term::Int(0 | 1))
+            || self.program.kind(term) == Kind::Bool
+            || term.var().is_some_and(|var| matches!(self.images[var], Image::Truth(_)))
     }
 
     /// Whether a constraint multiplies two truth values.

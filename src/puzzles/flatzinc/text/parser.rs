@@ -82,6 +82,7 @@ impl<'a> Parser<'a> {
         let letter = match kind {
             Kind::Bool => 'b',
             Kind::Int => 'i',
+            Kind::Set if is_variable => 's',
             Kind::Set => 'm',
         };
         let operand = match (value, length) {
