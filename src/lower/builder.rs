@@ -15,6 +15,8 @@ const MAX_LISTED: u64 = 4096;
 pub struct Builder {
     pub model: Model,
     pub tabulator: Tabulator,
+    /// See [`Circuit::prefer_propagators`](super::Circuit::prefer_propagators).
+    pub prefers_propagators: bool,
     variables: FxHashMap<Expr, IntVar>,
     reified: FxHashMap<Linear, Lit>,
     flags: FxHashMap<Lit, IntVar>,

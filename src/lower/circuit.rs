@@ -30,6 +30,7 @@ pub struct Circuit {
     globals: Vec<Arc<dyn Global>>,
     always: Lit,
     ignores_order: bool,
+    pub(super) prefers_propagators: bool,
     steps: u64,
 }
 
@@ -53,6 +54,7 @@ impl Circuit {
             globals: Vec::new(),
             always,
             ignores_order: false,
+            prefers_propagators: false,
             steps: 0,
         }
     }
@@ -70,6 +72,13 @@ impl Circuit {
     /// so this is for comparing conditions.
     pub(crate) fn ignore_order(&mut self) {
         self.ignores_order = true;
+    }
+
+    /// Makes no table of a condition or operation on several unknowns, and keeps a wide `min` or `max` whole.
+    ///
+    /// That suits a large model, where the learning search needs short explanations more than strong inference.
+    pub(crate) fn prefer_propagators(&mut self) {
+        self.prefers_propagators = true;
     }
 
     /// The literals, with the parts of each conjunction in its place.

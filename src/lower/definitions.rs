@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::builder::{Builder, as_variable};
 use super::comparison::span;
 use super::gate::{Gate, Op};
-use crate::model::{Domain, Element, Expr, IntVar, Product, Value, eq, ge, gt, le, lt, ne};
+use crate::model::{Domain, Element, Expr, Extremum, IntVar, Product, Value, eq, ge, gt, le, lt, ne};
 
 /// The most unused options that are put before a list so that an unknown can index it directly.
 const MAX_PADDING: Value = 64;
@@ -25,7 +25,9 @@ impl Builder {
             Op::All | Op::Distinct | Op::If | Op::Global(_) => false,
             Op::Min | Op::Max => gate.inputs().all_equal(),
             Op::Element => gate.sums[1..].iter().all(|option| option.terms().is_empty()),
-            Op::Sum | Op::Product | Op::Quotient | Op::Remainder | Op::Abs => true,
+            Op::Sum | Op::Product | Op::Quotient | Op::Remainder | Op::Abs => {
+                !self.prefers_propagators || gate.inputs().all_equal()
+            }
         };
         if suits_a_table && let Some(result) = self.tabulated(gate, equal) {
             return result.into();
@@ -50,6 +52,14 @@ impl Builder {
             }
             Op::Product => self.multiply(&sums[0], &sums[1], result),
             Op::Abs => self.greatest(result.into(), &[sums[0].clone(), -sums[0].clone()]),
+            Op::Min | Op::Max
+                if self.prefers_propagators
+                    && sums.len() > 2
+                    && self.model.domain(result).size() > MAX_LEVELS as u64 =>
+            {
+                let items = sums.iter().map(|sum| self.variable(sum)).collect();
+                self.model.require(Extremum { result, items, is_max: gate.op == Op::Max });
+            }
             Op::Max => self.greatest(result.into(), sums),
             Op::Min => self.greatest(-1 * result, &sums.iter().map(|sum| -sum.clone()).collect_vec()),
             _ => self.element(&sums[0], &sums[1..], result),

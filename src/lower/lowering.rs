@@ -73,6 +73,7 @@ impl<'a> Lowering<'a> {
 
     fn new(circuit: &'a Circuit, facts: Facts) -> Self {
         let (wires, mut builder) = (circuit.wires(), Builder::default());
+        builder.prefers_propagators = circuit.prefers_propagators;
         let (mut images, equals) = (vec![Expr::default(); wires.vars().len()], facts.equalities(circuit));
         for wire in wires.vars().filter(|&wire| circuit.gate(wire).is_none()) {
             let domain = wires.domain(wire).clone();

@@ -55,7 +55,7 @@ impl Tabulator {
         fact: Lit,
         domain: impl Fn(IntVar) -> &'a Domain,
     ) -> Option<Table> {
-        let own = circuit.gate(fact.var)?;
+        let own = circuit.gate(fact.var).filter(|_| !circuit.prefers_propagators)?;
         let is_direct = matches!(own.op, Op::Sum | Op::All | Op::Distinct);
         if is_direct && (own.op == Op::Distinct || own.inputs().all(|wire| circuit.gate(wire).is_none())) {
             return None;

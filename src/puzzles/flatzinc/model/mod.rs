@@ -39,7 +39,8 @@ struct Builder<'a> {
 
 /// The model whose answer is the first `shown` free variables, and in which the given terms have their values.
 pub fn build(program: &Program, plan: &Plan, shown: usize, given: &[(Term, Datum)]) -> Result<Model, Failure> {
-    let circuit = Circuit::new();
+    let mut circuit = Circuit::new();
+    circuit.prefer_propagators();
     let images = vec![Image::Truth(circuit.known(false)); program.variables.len()];
     let derived = if shown < plan.free.len() { Role::Hidden } else { Role::Derived };
     let mut builder = Builder { program, circuit, images, conditions: Vec::new(), derived };
