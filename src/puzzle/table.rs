@@ -63,12 +63,19 @@ impl<'a> Table<'a> {
             let mut readings = cuts.into_iter().map(|cut| line.split(cut).filter(|row| has_symbols(row)).collect_vec());
             rows = readings.find(|rows| rows.len() > 1 && characters(rows[0]).nth(1).is_some()).unwrap_or(rows);
         }
-        let mut table = Self::cut(&rows, Separator::of(&rows));
+        let separator = Separator::of(&rows);
+        let mut table = Self::cut(&rows, separator);
         // Where the last row is unspaced, separators end the rows or indent them, and stand for no cell.
+        let is_word = |cell: &&str| characters(cell).nth(1).is_some();
         let last = table.rows.iter().rfind(|row| !row.is_empty());
-        let is_unspaced = last.is_some_and(|row| row.cells.iter().any(|cell| characters(cell).nth(1).is_some()));
+        let is_unspaced = last.is_some_and(|row| row.filled().all(is_word));
         for row in &mut table.rows {
-            let symbols = |&cell: &&'a str| characters(cell).chain(cell.is_empty().then_some(cell));
+            // A word beside other cells of a spreadsheet is one cell, which no family takes for a symbol.
+            let keeps_words = separator != Separator::Blanks && row.filled().nth(1).is_some();
+            let symbols = |&cell: &&'a str| {
+                let is_whole = cell.is_empty() || (keeps_words && is_word(&cell));
+                characters(cell).filter(move |_| !is_whole).chain(is_whole.then_some(cell))
+            };
             row.cells =
                 if is_unspaced { characters(row.line).collect() } else { row.cells.iter().flat_map(symbols).collect() };
         }
@@ -151,10 +158,14 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
     /// Whether every cell is empty.
     pub fn is_empty(&self) -> bool {
-        self.cells.iter().all(|cell| cell.is_empty())
+        self.filled().next().is_none()
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &&'a str> {
+        self.cells.iter().filter(|cell| !cell.is_empty())
     }
 }
 
@@ -196,7 +207,7 @@ impl Separator {
     }
 }
 
-/// The lines but for rulings such as `---+---`.
+/// The lines but for Markdown's fences, and rulings such as `---+---`.
 fn within_limit<'a>(source: &Source, lines: impl IntoIterator<Item = &'a str>) -> Result<Vec<&'a str>, InputError> {
     let (mut kept, mut bytes) = (Vec::new(), 0);
     for line in lines {
@@ -205,7 +216,7 @@ fn within_limit<'a>(source: &Source, lines: impl IntoIterator<Item = &'a str>) -
             return Err(source.error_on(line, format!("this table is past the limit of {} MB", MAX_BYTES / 1_000_000)));
         }
         let is_ruling = line.contains("-+") && line.chars().all(|c| "+-| ".contains(c));
-        kept.extend((!is_ruling).then_some(line));
+        kept.extend((!is_ruling && !line.starts_with("```")).then_some(line));
     }
     Ok(kept)
 }
@@ -259,6 +270,7 @@ mod tests {
             "\tX .\n\t. O\n\t\n",
             "\tX.\n\t.O",
             "X./.O",
+            "```csv\nX,.\n.,O\n```",
             "X. .O",
             "X .; . O",
             r#"["X.", ".O"]"#,
@@ -284,6 +296,8 @@ mod tests {
         assert!(table.take_titles(|c| "XO".contains(c)).is_empty());
         table.trim_padding();
         assert_eq!(spelled(&table), "X~?~? X~~ ~~ ~O~");
+        let source = Source::new("test", "X,,note\nO,X,ok");
+        assert_eq!(spelled(&Table::of_symbols(&source, source.text().lines()).unwrap()), "X~~note O~X~ok");
         assert_eq!(Table::blocks("a\n\t\nb\n \n\nc"), ["a\n\t\nb\n", "c"]);
     }
 }

@@ -109,7 +109,9 @@ pub fn holds_numbers(line: &str) -> bool {
 /// The text without the lines of words above its numbers.
 pub fn below_titles(text: &str) -> &str {
     let has_word = |line: &str| Tokens::new(line).any(|token| token.starts_with(char::is_alphabetic));
-    let is_title = |line: &&str| line.chars().all(is_separator) || (has_word(line) && !holds_numbers(line));
+    let is_title = |line: &&str| {
+        line.chars().all(is_separator) || line.starts_with("```") || (has_word(line) && !holds_numbers(line))
+    };
     let titles: usize = text.split_inclusive('\n').take_while(is_title).map(str::len).sum();
     if titles == text.len() { text } else { &text[titles..] }
 }

@@ -136,6 +136,8 @@ fn labels_are_never_taken_for_givens() {
     for text in [format!("a b c d\n{grid}"), format!("{grid}done"), "a X..\nb .O.\nc ...".into()] {
         count(text).refuses("may be labels");
     }
+    count("My grid,\n,\nX,\n,O\n".into()).refuses("may be a gap");
+    count("X,.,note\n.,O,done\n".into()).refuses("`note` is not a symbol");
 }
 
 #[test]

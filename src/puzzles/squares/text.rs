@@ -65,13 +65,21 @@ pub(super) fn read_grid(source: &Source, purpose: Purpose) -> Result<Vec<(&str, 
     if let Some(row) = table.rows.get(2 * MAX_SIDE) {
         return Err(too_many_rows(source, row));
     }
+    let lines = table.rows.len();
     drop_titles(&mut table);
+    let has_title = table.rows.len() < lines;
     let spells_open_cells = table.rows.iter().flat_map(|row| &row.cells).any(|cell| ["_", ".", "·"].contains(cell));
     if purpose == Purpose::Answer || spells_open_cells {
         table.trim_padding();
     }
     if let Some(row) = table.rows.get(MAX_SIDE) {
         return Err(too_many_rows(source, row));
+    }
+    if let Some(top) =
+        table.rows.first().filter(|top| has_title && top.is_empty() && top.cells.len() != table.rows.len())
+    {
+        let error = source.error_on(top.line, "under a title, this empty row may be a gap or a row of open cells");
+        return Err(error.help("remove it, or put . in one of its cells"));
     }
     let read = |row: &Row<'_>| read_cells(source, row.cells.iter().copied());
     let marks: Vec<_> = table.rows.iter().map(read).try_collect()?;
