@@ -49,7 +49,7 @@ impl Paths {
             settle_times(points, &edges.iter().map(|&(a, b, lit)| (a, b, reading.place(lit.var))).collect_vec());
         let mut left = vec![0; points];
         edges.iter().flat_map(|&(a, b, _)| [a, b]).for_each(|point| left[point] += 1);
-        let is_possible = !edges.is_empty() && !(visits_all && left.contains(&0));
+        let is_possible = !(edges.is_empty() || visits_all && left.contains(&0));
         let (mut by_place, mut frontier) = (vec![Vec::new(); reading.len()], vec![0; reading.len()]);
         let mut slots = Slots::default();
         for (time, (a, b, lit)) in times.into_iter().zip(edges).sorted_by_key(|&(time, _)| time) {
