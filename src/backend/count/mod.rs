@@ -22,6 +22,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use self::attempt::Attempt;
+use self::parity::Parity;
 pub(crate) use self::parity::settle_parity;
 use self::part::{Part, Parts};
 pub(crate) use self::tactic::Progress;
@@ -65,11 +66,12 @@ impl Method<Model> for Counter {
 }
 
 impl Counter {
-    /// For a valid model that comes apart: the product of the counts that are quickly had, and the other parts.
+    /// For a valid model that comes apart or is all parity: the product of the quick counts, and the other parts.
     pub(crate) fn separate(model: &Model, control: &Control) -> Option<(BigUint, Vec<Model>)> {
         let Counting { waiting, mut factors, .. } = Counting::new(model, control);
         let mut hard = Vec::new();
-        for part in waiting.filter(|parts| parts.len() != 1)?.into_iter().rev() {
+        let is_worth_it = |parts: &Vec<Arc<Part>>| parts.len() != 1 || Parity::of_whole(&parts[0], control).is_some();
+        for part in waiting.filter(is_worth_it)?.into_iter().rev() {
             match Attempt::new(part.clone()).advance(GLANCE, control) {
                 Progress::Counted(count) if count.is_zero() => return Some((count, Vec::new())),
                 Progress::Counted(count) => factors.push(count),
