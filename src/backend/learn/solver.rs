@@ -19,13 +19,17 @@ use crate::search::{Control, Stat};
 const WORK_PER_POLL: u64 = 1 << 17;
 /// Creeping bounds meet no conflict, so an effort also ends at this much work for each conflict that it allows.
 const MOST_WORK_PER_CONFLICT: u64 = 1 << 20;
-/// Creeping bounds lengthen the trail without end, so the search starts again when it has this many events.
-const LONGEST_TRAIL: usize = 1 << 23;
+/// Creeping bounds lengthen the trail without end, so the search starts again when it has this many events,
+/// and a few for each atom.
+const LONGEST_TRAIL: usize = 1 << 21;
 /// The conflicts before the first reduction of the learnt clauses, and how many more each later one waits for.
 const REDUCTIONS: (u64, u64) = (2000, 200);
 
 /// The most levels and literals of a clause that other searches are given.
 const SHARED: (u32, usize) = (4, 30);
+
+/// What is left of the scores after each conflict: in the focused mode, and in the others.
+const DECAYS: (f64, f64) = (0.92, 0.95);
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -319,7 +323,7 @@ impl Solver<'_> {
                         break Verdict::Stopped;
                     }
                 }
-                Err(Interruption::Paused) if self.state.trail.events().len() > LONGEST_TRAIL => self.backtrack(0),
+                Err(Interruption::Paused) if self.is_creeping() => self.backtrack(0),
                 Err(Interruption::Paused) => {}
                 Ok(()) if self.conflicts >= self.next_reduction => self.reduce(),
                 Ok(()) if self.restarts.is_due(self.state.work) => self.restart(),
@@ -332,6 +336,11 @@ impl Solver<'_> {
         control.monitor().add(Stat::Conflicts, self.conflicts - conflicts);
         control.monitor().add(Stat::Nodes, nodes);
         verdict
+    }
+
+    fn is_creeping(&self) -> bool {
+        let trail = &self.state.trail;
+        trail.events().len() > LONGEST_TRAIL + 4 * (trail.atoms().len() + trail.vars().len())
     }
 
     /// Opens a level for the next assumption or decision, unless that shows the verdict.
@@ -384,7 +393,7 @@ impl Solver<'_> {
             self.brancher.note_assignment(trail, level);
         }
         self.analysis.learn(&mut self.state, level, &mut self.brancher.vsids);
-        self.brancher.vsids.decay(if mode == Mode::Focused { 0.92 } else { 0.95 });
+        self.brancher.vsids.decay(if mode == Mode::Focused { DECAYS.0 } else { DECAYS.1 });
         self.restarts.note_conflict(self.analysis.glue);
         self.backtrack(self.analysis.clause.get(1).map_or(0, |&code| self.state.trail.level_of(code) as usize));
         let (clause, Propagation { trail, clauses, .. }) = (&self.analysis.clause, &mut self.state);

@@ -103,3 +103,32 @@ fn creeping_bounds_obey_the_effort() {
     vars.iter().circular_tuple_windows().for_each(|(&a, &b)| model.require(lt(a, b)));
     assert_eq!(Learn.count(&model, &Control::default().with_effort(2)).unwrap().ending, Ending::Stopped);
 }
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic = "does not imply"]
+fn a_reason_that_is_too_weak_is_caught() {
+    use crate::model::propagation::{Engine, Events, MIN, Narrowed, Propagator, Status, Store};
+
+    /// `x < y`, with a reason that is off by one.
+    struct Careless(IntVar, IntVar);
+
+    impl Propagator for Careless {
+        fn triggers(&self, _: &Store) -> Vec<(IntVar, Events)> {
+            vec![(self.0, MIN), (self.1, 0)]
+        }
+
+        fn propagate(&self, engine: &mut impl Engine) -> Narrowed<Status> {
+            let min = engine.min(self.0);
+            engine.set_min(self.1, min + 1, [self.0.at_least(min - 1)])?;
+            Ok(Status::Settled)
+        }
+    }
+
+    let mut model = Model::new();
+    let [x, y] = ["x", "y"].map(|name| model.int(name, 0..=9));
+    model.require(lt(x, y));
+    let mut solver = Solver::new(&model, None, 0);
+    solver.state.network.members[0].propagator = Box::new(Careless(x, y));
+    solver.solve(&[x.at_least(3)], &Control::default());
+}

@@ -16,8 +16,8 @@ use crate::search::{Control, Credit, Ending, Failure, Method, Portfolio, TaskKin
 
 /// A rival starts afresh each time, so it is started again only for this many times as long.
 const GROWTH: u64 = 3;
-/// The learning search gets one part in this many of the backtracker's work.
-const LEARNER_SHARE: u64 = 16;
+/// The learning search gets one part in this many of the backtracker's work, and at most an eighth of its rival's budget.
+const LEARNER_SHARE: u64 = 32;
 /// After this much work, about two seconds, with no end in sight, it gets as much as the backtracker.
 const PATIENCE: u64 = 1 << 30;
 
@@ -37,7 +37,7 @@ pub(super) fn race_backtracker(contest: &Contest, control: &Control) -> Result<E
             let budget = if price.lists_faster(outlook) { side_budget(outlook.expected) } else { 0 };
             if matches!(task.kind(), TaskKind::Solve | TaskKind::Optimize) {
                 let share =
-                    (outlook.elapsed / LEARNER_SHARE).max(outlook.elapsed.saturating_sub(PATIENCE)).min(budget / 2);
+                    (outlook.elapsed / LEARNER_SHARE).max(outlook.elapsed.saturating_sub(PATIENCE)).min(budget / 8);
                 if share >= price.encoding / LEARNER_SHARE {
                     let mut seat = lock(&seat);
                     let seat = seat.get_or_insert_with(|| Seat::new(Learner::new(model, task, 0, team).ok()));
