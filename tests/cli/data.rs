@@ -43,6 +43,7 @@ fn a_row_or_a_column_is_a_list_unless_the_query_takes_a_table() {
     assert_eq!(values("param p = [[1]]", "12\n34"), [json!([[1, 2], [3, 4]])]);
     assert_eq!(values("param p let corner = p[1, 1]", "12\n34"), [json!([[1, 2], [3, 4]])]);
     assert_eq!(values("param p", "#.#\n..#"), [json!([["#", ".", "#"], [".", ".", "#"]])]);
+    assert_eq!(values("param p", ",2,3\n4,5,6\n7,8,9"), [json!([[0, 2, 3], [4, 5, 6], [7, 8, 9]])]);
     assert_eq!(values("param p", "cat\nmouse"), [json!(["cat", "mouse"])]);
 }
 
@@ -86,6 +87,8 @@ fn what_could_be_misread_is_refused() {
     echo("param p", "0 . 1\n2 . 3").refuses("zeros of its own");
     echo("param p", "1 . 3\n. 5\n7 8 9").refuses("standard input:2:1");
     echo("param p", "1,2.5,3").refuses("not a whole number");
+    echo("param p", "1,2,3\n4,n/a,6").refuses("`n/a` is not a whole number");
+    echo("param p", "item,p\na,1\nb,2\nTotal,3").refuses("row of totals");
     echo("param p param q", "1 2 3").refuses("could be for `p` or `q`");
     echo("param p", " \n").refuses("holds no data");
 }

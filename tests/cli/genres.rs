@@ -109,6 +109,15 @@ fn a_sudoku_is_the_same_in_every_form() {
 }
 
 #[test]
+fn two_clues_in_a_row_of_a_spreadsheet_are_no_size_line() {
+    let solve =
+        |text: &str| piped(text, &["solve", "fillomino", "-", "--json"]).exits(0).solutions()[0]["grid"].clone();
+    for text in [",,\n2,,3\n,,\n,,", "2,,3\n,,\n,,"] {
+        assert_eq!(solve(text).as_array().unwrap().len(), text.lines().count());
+    }
+}
+
+#[test]
 fn a_malformed_grid_is_refused_alone_and_at_its_place() {
     let run = piped("3 3\n\n3 7\n\n3 3\n", &["solve", "slitherlink", "-", "--json"]);
     assert!(run.solutions().len() == 2 && run.stdout.contains("refused"), "{}", run.stdout);

@@ -50,9 +50,8 @@ def test_a_puzzle_is_the_same_in_every_form(gordian, shared, genre):
     for text, solution in sorted(published(shared, genre), key=lambda puzzle: len(puzzle[0]))[:2]:
         rows = [line.split() for line in text.splitlines()]
         stars = [f"stars={rows[0][2]}"] if genre == "starbattle" else []
-        all_forms = [*forms(rows), *forms(rows[1:])]
-        run = gordian("solve", genre, "-", *stars, "--json", stdin="\n".join(all_forms), code=0)
-        assert_solutions(run, [solution] * len(all_forms))
+        for form in [*forms(rows), *forms(rows[1:])]:
+            assert_solutions(gordian("solve", genre, "-", *stars, "--json", stdin=form, code=0), [solution])
 
 
 @pytest.mark.parametrize("genre", GENRES)

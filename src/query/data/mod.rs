@@ -122,11 +122,14 @@ impl Inputs {
         if let Some(&(at, param)) = columns.iter().duplicates_by(|(_, param)| &param.name).next() {
             return Err(source.error_on(headings.cells[at], format!("`{}` heads two columns", param.name)));
         }
+        plain::refuse_total(source, rows)?;
         let cell = |row: &Row, at: usize, shape| match row.cells.get(at) {
             _ if row.cells.iter().skip(headings.cells.len()).any(|cell| !cell.is_empty()) => {
                 Err(source.error_on(row.line, "this row has more cells than there are headings"))
             }
-            None | Some(&"") => Err(source.error_on(row.line, format!("this row has no `{}`", headings.cells[at]))),
+            None | Some(&("" | "-")) => {
+                Err(source.error_on(row.line, format!("this row has no `{}`", headings.cells[at])))
+            }
             Some(text) if shape == Shape::Table => Ok(Json::from(*text)),
             Some(text) => plain::cell(source, text),
         };
@@ -134,6 +137,7 @@ impl Inputs {
         let read = |rows: &[Row]| {
             let mut instance = Instance::default();
             for &(at, param) in &columns {
+                plain::refuse_stray(source, rows.iter().filter_map(|row| row.cells.get(at).copied()))?;
                 let mut values = rows.iter().map(|row| cell(row, at, param.shape)).collect::<Result<Vec<_>, _>>()?;
                 let value = if is_list { values.into() } else { values.remove(0) };
                 instance.set_at(&param.name, value, source, rows::span(source, rows));

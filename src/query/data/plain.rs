@@ -67,10 +67,12 @@ fn block(source: &Source, mut read: Table, shape: Shape) -> Result<Json, InputEr
     read.rows.retain(|row| !is_comment(row.line));
     read.rows.drain(..headings(&read.rows));
     read.trim_padding();
+    refuse_total(source, &read.rows)?;
     let mut rows = read.rows;
     if let Some((first, rest)) = rows.split_first()
         && let Some((size, numbers)) = Size::read(first.line)
         && numbers.is_empty()
+        && !first.cells[0].is_empty()
         && (size.rows, true) == (rest.len(), size.columns > 2)
         && [rest[0].cells.len(), rows::unspaced(&rest[0]).len()].contains(&size.columns)
     {
@@ -90,6 +92,28 @@ fn block(source: &Source, mut read: Table, shape: Shape) -> Result<Json, InputEr
         return Err(error.help("give each row the same length, or write lists of different lengths as JSON"));
     }
     table(source, &rows, shape)
+}
+
+/// A spreadsheet's last row may add up the others, and would pass for one more of them.
+pub fn refuse_total(source: &Source, rows: &[Row]) -> Result<(), InputError> {
+    let is_label = |cell: &&str| ["total", "totals", "sum"].iter().any(|word| cell.eq_ignore_ascii_case(word));
+    match rows.last().filter(|row| row.cells.first().is_some_and(is_label)) {
+        Some(row) if row.cells.iter().any(|cell| whole_number(cell).is_some()) => {
+            Err(source.error_on(row.line, "this looks like a row of totals").help("remove it, or give it another name"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One word among numbers, such as `n/a` or a unit, is a slip. A single character may be a grid's symbol.
+pub fn refuse_stray<'a>(source: &Source, cells: impl Iterator<Item = &'a str>) -> Result<(), InputError> {
+    let (numbers, others): (Vec<_>, Vec<_>) = cells.partition(|cell| whole_number(cell).is_some());
+    match others.into_iter().filter(|cell| !BLANKS.contains(cell)).exactly_one() {
+        Ok(stray) if numbers.len() > 1 && stray.len() > 1 => {
+            Err(source.error_on(stray, format!("`{stray:.40}` is not a whole number, and the other cells are")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// How many rows at the top are titles, or the names of columns of numbers.
@@ -146,6 +170,7 @@ fn table(source: &Source, rows: &[Row], shape: Shape) -> Result<Json, InputError
         let error = source.error_on(blank, "this blank would be read as 0, but the grid has zeros of its own");
         return Err(error.help(r#"say in the query what the cells hold, blank first: read grid(clues, ".", 0..9)"#));
     }
+    refuse_stray(source, rows.iter().flat_map(|row| &row.cells).copied())?;
     let read = |text: &&str| match *text {
         blank if is_numeric && BLANKS.contains(&blank) => Ok(0.into()),
         "" => Ok(".".into()),
@@ -164,9 +189,10 @@ pub fn cell(source: &Source, text: &str) -> Result<Json, InputError> {
     if let Some(number) = whole_number(text) {
         return Ok(number.into());
     }
-    if text.contains(|c: char| c.is_ascii_digit()) && text.replace(',', ".").parse::<f64>().is_ok() {
+    let is_fraction = text.contains(|c: char| c.is_ascii_digit()) && text.replace(',', ".").parse::<f64>().is_ok();
+    if is_fraction || !text.is_empty() && text.chars().all(char::is_numeric) {
         let error = source.error_on(text, format!("`{text:.40}` is not a whole number within 2^63"));
-        return Err(error.help("write fractions in a smaller unit, and thousands without a mark"));
+        return Err(error.help("write it with the digits 0 to 9 alone, in a smaller unit if it has a fraction"));
     }
     Ok(text.to_ascii_lowercase().parse::<bool>().map_or_else(|_| Table::unescaped(text).into(), Json::Bool))
 }
@@ -176,7 +202,7 @@ fn is_digit_or_blank(c: char) -> bool {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.starts_with('#') && has_word(line)
+    line.starts_with('#') && has_word(line) || line.starts_with("```")
 }
 
 /// Whether there are three letters in a row.

@@ -87,6 +87,9 @@ pub fn fit(source: &Source, rows: &mut [Row], grid: &Grid, stated: Option<usize>
     if !grid.is_paired() && is_unspaced(rows, expected) {
         rows.iter_mut().for_each(|row| row.cells = unspaced(row));
     }
+    // Each row of a square may end with a separator.
+    let is_closed = |side: &usize| rows.iter().all(|row| row.cells.get(*side..) == Some(&[""]));
+    let stated = stated.or(expected.filter(is_closed));
     let lengths = rows.iter().map(|row| row.cells.len()).counts();
     let usual = rows.iter().rev().map(|row| row.cells.len()).max_by_key(|length| lengths[length]);
     let width =

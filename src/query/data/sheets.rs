@@ -111,8 +111,12 @@ impl<'a> Sheets<'a> {
             }
         };
         // An empty row may be a row of blanks, unless a title or the size follows.
-        let is_above = |at: usize| match sheet[at..].iter().find(|row| !row.is_empty()) {
-            Some(row) => is_title(row) || sheet[at].is_empty() && self.header(row).is_some(),
+        let is_size = |at: usize| {
+            let rows = self.header(&sheet[at]).map(|(_, size, _)| size.rows.saturating_mul(self.layout.grids.len()));
+            rows == Some(sheet.len() - at - 1)
+        };
+        let is_above = |at: usize| match (at..sheet.len()).find(|&next| !sheet[next].is_empty()) {
+            Some(next) => is_title(&sheet[next]) || next > at && is_size(next),
             None => false,
         };
         let titles = (0..sheet.len()).take_while(|&at| is_above(at)).count();
@@ -122,7 +126,8 @@ impl<'a> Sheets<'a> {
 
     /// What the row would say as a size line.
     fn header(&self, row: &Row<'a>) -> Option<Header<'a>> {
-        let (size, numbers) = Size::read(row.line)?;
+        // Two clues with blanks before or between them are a row of the grid.
+        let (size, numbers) = Size::read(row.line).filter(|_| !row.cells[..filled(row)].contains(&""))?;
         [0, self.layout.numbers.len()].contains(&numbers.len()).then_some((row.line, size, numbers))
     }
 

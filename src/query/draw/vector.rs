@@ -10,7 +10,7 @@ use svg::Document;
 use svg::node::element::{Circle, Group, Path, Rectangle, Text};
 use unicode_width::UnicodeWidthStr;
 
-use super::picture::{Cell, Fill, Mark, Picture, Place, Points, Role, Ruling, Segment, Side};
+use super::picture::{Fill, Mark, Picture, Place, Points, Role, Ruling, Segment, Side};
 use crate::puzzle::drawing::{FAINT, INK, Point, label, sheet, short};
 
 /// The side of a cell. Other lengths are parts of it.
@@ -50,15 +50,18 @@ impl Picture {
         sheet(left + width + room(Side::Right), top + height + room(Side::Below), title).add(grid)
     }
 
-    /// One path for each colour, so that no seam shows between neighbours.
-    fn fills(&self) -> Group {
-        let colour = |cell: &Cell| match cell.fill {
+    fn background(&self, place: Place) -> Option<&'static str> {
+        match self.cell(place).fill {
             Some(Fill::Dark(Role::Clue)) => Some(INK),
             Some(Fill::Dark(Role::Answer)) => Some(SHADE),
             Some(Fill::Tint(number, _)) => Some(TINTS[number % TINTS.len()]),
             None => (self.ruling == Ruling::Squares).then_some(WHITE),
-        };
-        let filled = self.places().filter_map(|place| Some((colour(self.cell(place))?, corner(place))));
+        }
+    }
+
+    /// One path for each colour, so that no seam shows between neighbours.
+    fn fills(&self) -> Group {
+        let filled = self.places().filter_map(|place| Some((self.background(place)?, corner(place))));
         filled.into_group_map().into_iter().sorted_by_key(|&(colour, _)| colour).fold(
             Group::new(),
             |group, (colour, at)| {
@@ -159,8 +162,8 @@ impl Picture {
         if let Some(text) = &cell.corner {
             let (size, (left, top)) = (0.25 * CELL, corner(place));
             let patch = Rectangle::new().set("x", left + THICK).set("y", top + THICK).set("height", size);
-            if cell.fill.is_none() {
-                group = group.add(patch.set("width", short(0.64 * size * text.width() as f64)).set("fill", WHITE));
+            if let Some(background) = self.background(place) {
+                group = group.add(patch.set("width", short(0.64 * size * text.width() as f64)).set("fill", background));
             }
             let text = label((left + THICK, top + THICK + size / 2.0), size, text).set("text-anchor", "start");
             group = group.add(text.set("fill", colour(Role::Clue)));
