@@ -5,6 +5,7 @@ use gordian::backend::{Backtrack, Sat, SatSolver};
 use gordian::encode::Encoding;
 use gordian::engine::Engine;
 use gordian::puzzle::{Puzzle, Solutions};
+use gordian::query::Query;
 use gordian::search::Control;
 
 fn main() {
@@ -45,4 +46,21 @@ fn count_auto(bencher: Bencher, instance: &str) {
 #[divan::bench(max_time = 1, args = ["queens; size=10", "squares; size=4", "query; text=from x[1..7] in 1..7 where distinct(x)"])]
 fn count_backtrack(bencher: Bencher, instance: &str) {
     time_count(bencher, &Engine::using(Backtrack), instance);
+}
+
+/// From a parsed query with its data to a model. The grid is a Latin square with some cells repeated.
+#[divan::bench(max_time = 1, args = [17, 34, 68])]
+fn compile_hitori(bencher: Bencher, size: usize) {
+    let rule = "param clues
+        let rows = 1..len(clues)
+        let cols = 1..len(clues[1])
+        from shaded[rows, cols] in bool
+        where all(distinct(clues[r, c] for c in cols if not shaded[r, c]) for r in rows)
+        where all(distinct(clues[r, c] for r in rows if not shaded[r, c]) for c in cols)
+        where all(not (a and b) for (a, b) in neighbours(shaded))
+        where connected([[not cell for cell in row] for row in shaded])";
+    let clue = |r: usize, c: usize| (r + c + usize::from((r + 2 * c).is_multiple_of(3)) * (1 + r % 5)) % size + 1;
+    let clues: Vec<Vec<_>> = (0..size).map(|r| (0..size).map(|c| clue(r, c)).collect()).collect();
+    let query = Query::parse(rule).unwrap().with("clues", clues);
+    bencher.bench_local(|| query.puzzle().unwrap().model().unwrap());
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::comparison::{Normalized, as_flag, decided, linear, normalize, role_over, span};
 use super::gate::vars_of;
@@ -32,6 +33,11 @@ impl Builder {
 
     /// The same sum, simplified and with fixed variables as constants.
     pub fn settled(&self, sum: &Expr) -> Expr {
+        if sum.terms().len() <= 1
+            && sum.terms().iter().all(|&(factor, var)| factor != 0 && self.model.domain(var).size() != 1)
+        {
+            return sum.clone();
+        }
         let settle = |&(coefficient, var): &(Value, IntVar)| match self.model.domain(var) {
             domain if domain.size() == 1 => Expr::from(domain.min()) * coefficient,
             _ => coefficient * var,
@@ -78,7 +84,11 @@ impl Builder {
 
     /// A literal that holds exactly when the comparison does.
     pub fn literal(&mut self, comparison: &Linear) -> Lit {
-        match self.normalize(comparison) {
+        self.literal_of(self.normalize(comparison))
+    }
+
+    pub fn literal_of(&mut self, comparison: Normalized) -> Lit {
+        match comparison {
             Normalized::Known(holds) => self.known(holds),
             Normalized::Lit(lit) => lit,
             Normalized::Sum(sum, Test::IsNot, value) => !self.reify(linear(sum, Test::Is, value)),
@@ -118,9 +128,15 @@ impl Builder {
 
     /// Requires at least one of the comparisons, with as few new variables as can be.
     pub fn require_any(&mut self, comparisons: impl IntoIterator<Item = Linear>) {
-        let (mut lits, mut sums) = (Vec::new(), Vec::new());
+        let comparisons: SmallVec<[_; 4]> =
+            comparisons.into_iter().map(|comparison| self.normalize(&comparison)).collect();
+        self.require_any_of(comparisons);
+    }
+
+    pub fn require_any_of(&mut self, comparisons: impl IntoIterator<Item = Normalized>) {
+        let (mut lits, mut sums) = (SmallVec::<[_; 4]>::new(), Vec::new());
         for comparison in comparisons {
-            match self.normalize(&comparison) {
+            match comparison {
                 Normalized::Known(true) => return,
                 Normalized::Known(false) => {}
                 Normalized::Lit(lit) => lits.push(lit),

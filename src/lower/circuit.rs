@@ -272,7 +272,10 @@ impl Circuit {
 
     /// Whether two literals hold.
     pub fn both(&mut self, first: Lit, second: Lit) -> Lit {
-        if first == self.always { second } else { self.all(vec![first, second]) }
+        match (first, second) {
+            (always, other) | (other, always) if always == self.always => other,
+            _ => self.all(vec![first, second]),
+        }
     }
 
     /// 1 when the literal holds, and otherwise 0.

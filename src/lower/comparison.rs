@@ -31,7 +31,11 @@ pub fn normalize(model: &Model, comparison: &Linear) -> Normalized {
         return decided_within(span(model, &sum), test, value)
             .map_or(Normalized::Sum(sum, test, value), Normalized::Known);
     };
-    let lit = Lit { var, test, value };
+    normalize_literal(model, Lit { var, test, value })
+}
+
+pub fn normalize_literal(model: &Model, lit: Lit) -> Normalized {
+    let var = lit.var;
     match decided(model, lit) {
         Some(holds) => Normalized::Known(holds),
         None if is_flag(model, var) => Normalized::Lit(if lit.admits(1) { var.is(1) } else { var.is_not(1) }),
@@ -51,6 +55,9 @@ pub fn linear(sum: Expr, test: Test, value: Value) -> Linear {
 
 /// A simplified sum's terms, as a factor times terms that have no common divisor and start with a positive one.
 fn primitive(sum: &Expr) -> (Value, Expr) {
+    if let [(factor, var)] = *sum.terms() {
+        return (factor, var.into());
+    }
     let divisor = sum.terms().iter().fold(0, |divisor: Value, (coefficient, _)| divisor.gcd(coefficient));
     let factor = divisor * sum.terms().first().map_or(0, |(coefficient, _)| coefficient.signum());
     (factor, sum.terms().iter().map(|&(coefficient, var)| coefficient / factor * var).sum())

@@ -56,7 +56,12 @@ impl Statement {
     pub fn of(circuit: &Circuit, fact: Lit) -> Vec<Self> {
         let special = circuit.gate(fact.var).and_then(|gate| match gate.op {
             Op::All => {
-                let denied = conjuncts(circuit, vec![!fact], &mut FxHashSet::default());
+                let is_flat = gate.lits.iter().all(|lit| circuit.gate(lit.var).is_none());
+                let denied = if is_flat {
+                    gate.lits.clone()
+                } else {
+                    conjuncts(circuit, vec![!fact], &mut FxHashSet::default())
+                };
                 Some(vec![Self::Clause(denied.into_iter().map(|lit| !lit).collect())])
             }
             Op::Distinct if fact.admits(1) => Some(vec![Self::Distinct(fact)]),

@@ -3,14 +3,15 @@
 //! Wires are visited in the order made, never by recursion, since a chain of `let`s can make a circuit very deep.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::builder::{Builder, as_variable};
 use super::circuit::Circuit;
 use super::cliques;
-use super::comparison::linear;
+use super::comparison::{Normalized, linear, normalize_literal};
 use super::facts::{Facts, Statement};
 use super::gate::{Gate, Op, vars_of};
-use crate::model::{Constraint, Expr, IntVar, Linear, Lit, Model, Role, eq};
+use crate::model::{Constraint, Expr, IntVar, Lit, Model, Role};
 use crate::search::Failure;
 
 /// Pairs of items in all-different gates that need not hold, each pair of which takes a variable.
@@ -57,7 +58,7 @@ impl<'a> Lowering<'a> {
 
     /// A literal on a wire as a literal of the model.
     pub fn literal(&mut self, lit: Lit) -> Lit {
-        self.builder.literal(&self.operand(lit))
+        self.builder.literal_of(self.operand(lit))
     }
 
     /// Requires a constraint on the model's variables.
@@ -166,9 +167,9 @@ impl<'a> Lowering<'a> {
 
     fn state(&mut self, statement: &Statement) {
         match statement {
-            Statement::Plain(fact) => self.builder.require(&self.comparison(*fact)),
+            Statement::Plain(fact) => self.builder.require_any_of([self.comparison(*fact)]),
             Statement::Clause(lits) => {
-                self.builder.require_any(lits.iter().map(|&lit| self.operand(lit)).collect_vec())
+                self.builder.require_any_of(lits.iter().map(|&lit| self.operand(lit)).collect::<SmallVec<[_; 4]>>())
             }
             Statement::AtMostOne(lits) => {
                 let lits = lits.iter().map(|&lit| self.literal(lit)).collect_vec();
@@ -202,12 +203,16 @@ impl<'a> Lowering<'a> {
         self.circuit.gate(fact.var).map_or(&[], |gate| &gate.sums)
     }
 
-    fn comparison(&self, lit: Lit) -> Linear {
-        linear(self.images[lit.var.index()].clone(), lit.test, lit.value)
+    fn comparison(&self, lit: Lit) -> Normalized {
+        let image = &self.images[lit.var.index()];
+        match as_variable(image) {
+            Some(var) => normalize_literal(&self.builder.model, Lit { var, ..lit }),
+            None => self.builder.normalize(&linear(image.clone(), lit.test, lit.value)),
+        }
     }
 
     /// A literal within a gate or clause, where the facts may already settle it.
-    fn operand(&self, lit: Lit) -> Linear {
-        self.facts.verdict(lit).map_or_else(|| self.comparison(lit), |holds| eq(i64::from(holds), 1))
+    fn operand(&self, lit: Lit) -> Normalized {
+        self.facts.verdict(lit).map_or_else(|| self.comparison(lit), Normalized::Known)
     }
 }

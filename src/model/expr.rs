@@ -3,6 +3,8 @@
 use std::iter::Sum;
 use std::ops::{Add, Mul, Neg, Sub};
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{IntVar, Value};
 
 /// No value, and no sum of the sizes of a constraint's terms, may pass this. Solvers can then
@@ -12,7 +14,8 @@ pub const MAX_MAGNITUDE: Value = 1 << 61;
 /// A constant plus multiples of variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Expr {
-    terms: Vec<(Value, IntVar)>,
+    /// Most sums have one or two, which then need no allocation.
+    terms: SmallVec<[(Value, IntVar); 2]>,
     constant: Value,
     /// Set for good once any arithmetic has overflowed; a model then refuses the expression.
     overflowed: bool,
@@ -39,7 +42,7 @@ impl Expr {
             }
             same
         });
-        self.terms.retain(|&(coefficient, _)| coefficient != 0);
+        self.terms.retain(|&mut (coefficient, _)| coefficient != 0);
         self
     }
 
@@ -67,7 +70,7 @@ impl From<Value> for Expr {
 
 impl From<IntVar> for Expr {
     fn from(var: IntVar) -> Self {
-        Self { terms: vec![(1, var)], ..Self::default() }
+        Self { terms: smallvec![(1, var)], ..Self::default() }
     }
 }
 
@@ -76,7 +79,7 @@ impl<T: Into<Expr>> Add<T> for Expr {
 
     fn add(mut self, other: T) -> Self {
         let other = other.into();
-        self.terms.extend(other.terms);
+        self.terms.extend_from_slice(&other.terms);
         self.overflowed = self.overflowed || other.overflowed;
         self.constant = exact(self.constant.checked_add(other.constant), &mut self.overflowed);
         self

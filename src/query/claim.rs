@@ -144,9 +144,13 @@ impl<'a> Reader<'a> {
         let (word, rest, is_equals) =
             after_sign(&text[gap..], Some(leading_word(&text[gap..])).filter(|word| is_name(word))?)?;
         let is_inner = |keys: &[String]| keys.iter().any(|key| key == word);
+        let is_text = |place| matches!(Sort::of(self.item(place)), Some(Sort::Text | Sort::Prose | Sort::Mixed));
         let is_label = match current {
+            Some(place) if is_text(place) && !text[..gap].contains([',', '\n']) => {
+                is_equals && self.places.contains_key(word)
+            }
             _ if self.places.contains_key(word) => is_equals || !is_inner(keys),
-            Some(place) => !is_inner(keys) && !matches!(Sort::of(self.item(place)), Some(Sort::Text | Sort::Prose)),
+            Some(place) => !is_inner(keys) && !is_text(place),
             None => self.program.tree().shown.len() != 1 || !is_inner(&keys_in(self.item(0))),
         };
         is_label.then_some((word, rest))

@@ -147,6 +147,18 @@ fn write_all<T>([open, close]: [char; 2], all: &[T], write: impl Fn(&T, &mut Str
     out.push(close);
 }
 
+/// Whether text can be read back without quotes. A word before `=` would be taken for the next label.
+fn can_stand_bare(text: &str) -> bool {
+    let ends_in_word = |part: &str| {
+        part.trim_end()
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .ends_with(|c: char| c.is_alphabetic() || c == '_')
+    };
+    !text.contains(|c: char| c.is_control() || c == '"')
+        && !text.chars().all(is_separator)
+        && !text.split('=').rev().skip(1).any(ends_in_word)
+}
+
 /// Appends `label = value` for each: on one line, or else one to a line with tables as grids.
 pub fn write<'a>(shown: impl IntoIterator<Item = (&'a str, Output)>, detail: Detail, out: &mut String) {
     for (place, (label, value)) in shown.into_iter().enumerate() {
@@ -162,9 +174,7 @@ pub fn write<'a>(shown: impl IntoIterator<Item = (&'a str, Output)>, detail: Det
         out.push(' ');
         match &value {
             // A sentence or a sum stands alone, and so needs no quotes.
-            Output::Text(text)
-                if !text.contains(|c: char| c.is_control() || c == '"') && !text.chars().all(is_separator) =>
-            {
+            Output::Text(text) if can_stand_bare(text) => {
                 out.push_str(text);
             }
             _ => value.write(out),

@@ -245,7 +245,8 @@ impl Program {
             return Err(error("the cells of this array differ in their values"));
         }
         let [height, width] = [0, 1].map(|index| lengths.get(index).copied().unwrap_or(1));
-        let (span, domain) = (lengths.iter().skip(2).product(), domains.cloned().next().unwrap_or((0..=0).into()));
+        let (span, domain) =
+            (lengths.iter().skip(2).product(), domains.clone().next().cloned().unwrap_or((0..=0).into()));
         Ok(Array { start: positions.start, height, width, span, is_line: lengths.len() < 2, domain })
     }
 

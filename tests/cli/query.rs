@@ -158,3 +158,69 @@ fn a_query_past_a_limit_is_refused() {
     query("solve", "from x in 1..2 where all(x != i for i, j, k in 1..10000)", &[]).refuses("million steps");
     query("solve", "from g[1..100000, 1..100000] in 1..2", &[]).refuses("limit of 1000000 unknowns");
 }
+
+#[test]
+fn everyday_puzzles_have_their_known_answers() {
+    assert_eq!(only_solution("alphametic")["table"][2], json!({"word": "MONEY", "number": 10652}));
+    let houses = &only_solution("zebra-table")["houses"];
+    assert_eq!(
+        [&houses[0]["drink"], &houses[0]["owner"], &houses[4]["pet"], &houses[4]["owner"]],
+        ["water", "Norwegian", "zebra", "Japanese"]
+    );
+    // By hand: Ann's claim defeats itself, and if Ben lies then Cat is the one knight, which makes Ben right.
+    assert_eq!(only_solution("knights-and-knaves")["kind"], json!({"Ann": "knave", "Ben": "knight", "Cat": "knave"}));
+    // The clues of these two were read off their grids.
+    assert_eq!(only_solution("killer-sudoku"), only_solution("sudoku"));
+    assert_eq!(only_solution("skyscrapers")["height"][0], json!([4, 1, 3, 5, 2]));
+    assert_eq!(optimum("job-shop", &[]), 55); // Fisher and Thompson, 1963
+    assert_eq!(optimum("cities", &[]), 46); // By trying all 5,040 orders
+    classic("solve", "knights-tour", &["n=5"]).exits(1);
+    assert_eq!(classic("count", "magic-square-symmetric", &["--up-to-symmetry"]).summary()["count"], "880");
+}
+
+#[test]
+fn check_reads_text_tables_and_sums_as_solve_prints_them() {
+    let countdown = ["tiles=[2,3,7]", "target=35"];
+    for (name, params) in [
+        ("alphametic", &[][..]),
+        ("zebra-table", &[]),
+        ("knights-and-knaves", &[]),
+        ("knights-tour", &[]),
+        ("countdown", &countdown),
+    ] {
+        let path = format!("instances/query/{name}.query");
+        for form in [&[][..], &["--json"], &["-n", "1"]] {
+            let printed = gordian(&[&["solve", &path], params, form].concat()).exits(0).stdout;
+            piped(printed, &[&["check", &path], params].concat()).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_conflict_names_the_data_and_repeats_exactly() {
+    let mut clues = [[0; 9]; 9];
+    (clues[0][0], clues[0][1], clues[4][4]) = (5, 5, 1);
+    let reason =
+        || classic("solve", "sudoku", &[&format!("clues={clues:?}"), "-p", "1"]).exits(1).summary()["reason"].clone();
+    assert!(reason().as_str().unwrap().ends_with("given clues[1,1] and clues[1,2]"), "{}", reason());
+    assert_eq!(reason(), reason());
+}
+
+#[test]
+fn unique_says_why_two_solutions_look_alike() {
+    let said = query("unique", "from a in 1..1 from b in 1..2 select a", &[]).exits(1).stdout;
+    assert!(said.contains("differ in b") && said.contains("`exists`"), "{said}");
+}
+
+#[test]
+fn exports_of_global_constraints_have_the_same_projected_counts() {
+    // OEIS A140517, A059525 and A000142, and the 64 - 41 sets in a grid of 2 by 3 that are not connected.
+    for (text, count) in [
+        ("from a[1..3, 1..2], d[1..2, 1..3] in bool where loop(a, d)", "13\n"),
+        ("from g[1..3, 1..3] in bool where connected(g)", "219\n"),
+        ("from next[1..5] in 1..5 where circuit(next)", "24\n"),
+        ("from g[1..2, 1..3] in bool where not connected(g)", "23\n"),
+    ] {
+        assert_eq!(piped(query("export", text, &[]).exits(0).stdout, &["count", "cnf", "-"]).stdout, count, "{text}");
+    }
+}

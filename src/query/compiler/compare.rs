@@ -15,6 +15,13 @@ impl Algebra {
         if let (Datum::Number(left), Datum::Number(right)) = (left, right) {
             return Ok(Datum::Truth(comparison.accepts(left.cmp(right))));
         }
+        if let (Datum::Open(Symbol::Scalar(scalar)), &Datum::Number(number)) = (left, right)
+            && scalar.sort == Sort::Number
+        {
+            self.spend(2 + scalar.sum.terms().len() as u64)?;
+            let holds = self.relate(comparison, scalar.sum.clone(), number.into());
+            return Ok(self.circuit.both(scalar.defined, holds).into());
+        }
         let holds = self.related(comparison, left, right)?;
         let (first, second) = (self.defined(left)?, self.defined(right)?);
         let defined = self.circuit.both(first, second);

@@ -143,7 +143,12 @@ impl<'a> Expander<'a> {
         }
         let index = self.algebra.scalar(&index, Sort::Number)?;
         let (low, high) = self.algebra.circuit.span(&index.sum);
-        Ok((index, first.max(low), last.min(high)))
+        // An index that is never in range keeps one option, so that the result has a sort.
+        Ok(if high < first || low > last {
+            (index, first, first.min(last))
+        } else {
+            (index, first.max(low), last.min(high))
+        })
     }
 
     fn indexed(&mut self, item: &Item) -> Tried<Arc<List<Symbol>>> {

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::algebra::list_of;
 use super::expander::Expander;
 use super::symbol::{Entry, Item, Scalar, Sort, Symbol};
 use crate::model::{Domain, Expr, IntVar, Lit, Role, Value, eq, ge, le};
@@ -139,11 +138,15 @@ impl<'a> Expander<'a> {
             all.conditions.push(algebra.holds(&is_allowed)?);
         }
         if self.tree.order.is_some() && !line.is_existential {
-            let is_listed = line.is_sequence
-                && !matches!(values.written, Datum::Range(..) | Datum::Open(Symbol::Range(_)))
-                && matches!(values.meaning, Meaning::Number | Meaning::Dependent);
-            let leaves = is_listed.then(|| algebra.leaves(&values.written)).transpose()?.map(list_of);
-            all.ranks.push(leaves.map_or(Ok(number.clone()), |leaves| algebra.place(&leaves, &number))?);
+            all.ranks.push(match (&values.written, &values.meaning) {
+                (Datum::Range(..) | Datum::Open(Symbol::Range(_)), _) | (_, Meaning::Truth | Meaning::Place(_)) => {
+                    number.clone()
+                }
+                (list, _) => {
+                    let once = algebra.leaves(list).and_then(|leaves| algebra.set(leaves))?;
+                    algebra.place(&once, &number)?
+                }
+            });
         }
         match &values.meaning {
             Meaning::Number | Meaning::Dependent => Ok(number),

@@ -1,20 +1,18 @@
 //! The value of an expression for one answer. Whatever has no value is undefined, so nothing here fails.
 
-use std::cmp::Ordering;
 use std::convert::Infallible;
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::globals;
-use crate::query::builtin::{Builtin, Collector};
+use crate::query::builtin::Builtin;
 use crate::query::datum::{self, List};
 use crate::query::limits::MAX_CALL_DEPTH;
 use crate::query::lists;
 use crate::query::meter::Meter;
-use crate::query::syntax::{Comparison, Connective, Factor, Items, Kind, Loop, Node, Pattern, Subscript, Tree};
+use crate::query::syntax::{Connective, Factor, Kind, Node, Pattern, Subscript, Tree};
 use crate::search::Value;
 
 pub type Datum = datum::Datum<Infallible>;
@@ -200,66 +198,13 @@ impl Evaluator<'_> {
         if parts[0].is_list() { lists::concatenated(&parts, &mut self.meter).ok() } else { self.text(parts.iter()) }
     }
 
-    fn text<'a>(&mut self, parts: impl Iterator<Item = &'a Datum>) -> Option<Datum> {
+    pub fn text<'a>(&mut self, parts: impl Iterator<Item = &'a Datum>) -> Option<Datum> {
         let mut text = String::new();
         for part in parts {
             self.meter.spend(1 + part.size()).ok().filter(|()| !matches!(part, Datum::Undefined))?;
             text += &part.output()?.to_string();
         }
         Some(Datum::Text(text.into()))
-    }
-
-    pub fn is_defined(&mut self, datum: &Datum) -> bool {
-        match datum {
-            Datum::List(list) => {
-                self.meter.spend(list.members.len() as u64).is_ok() && list.data().all(|member| self.is_defined(member))
-            }
-            _ => !matches!(datum, Datum::Undefined),
-        }
-    }
-
-    #[inline]
-    pub fn compare(&mut self, comparison: Comparison, left: &Datum, right: &Datum) -> bool {
-        if let (Datum::Number(left), Datum::Number(right)) = (left, right) {
-            return comparison.accepts(left.cmp(right));
-        }
-        self.is_defined(left)
-            && self.is_defined(right)
-            && self.order(left, right).map_or(comparison == Comparison::Unequal, |order| comparison.accepts(order))
-    }
-
-    /// Dictionary order. Values of different sorts have none.
-    fn order(&mut self, left: &Datum, right: &Datum) -> Option<Ordering> {
-        match (left, right) {
-            (Datum::Number(left), Datum::Number(right)) => Some(left.cmp(right)),
-            (Datum::Truth(left), Datum::Truth(right)) => Some(left.cmp(right)),
-            (Datum::Text(left), Datum::Text(right)) => Some(left.cmp(right)),
-            _ if left.is_list() && right.is_list() => {
-                let (left, right) = (self.members(left)?, self.members(right)?);
-                let mut orders = left.data().zip(right.data()).map(|(a, b)| self.order(a, b));
-                orders
-                    .find(|&order| order != Some(Ordering::Equal))
-                    .unwrap_or(Some(left.members.len().cmp(&right.members.len())))
-            }
-            _ => None,
-        }
-    }
-
-    /// How many members come before the first that equals `wanted`.
-    pub fn position(&mut self, members: &[Member], wanted: &Datum) -> Option<usize> {
-        self.meter.spend(members.len() as u64 / 8).ok()?;
-        members.iter().position(|member| self.compare(Comparison::Equal, wanted, &member.datum))
-    }
-
-    fn contains(&mut self, list: &Datum, wanted: &Datum) -> Option<bool> {
-        let members = match list {
-            Datum::Range(first, last) => return Some((*first..=*last).contains(&number(wanted)?)),
-            Datum::List(inner) if !wanted.is_list() && inner.size > inner.members.len() as u64 => {
-                list.leaves(&mut self.meter).ok()?
-            }
-            _ => return self.members(list).map(|list| self.position(&list.members, wanted).is_some()),
-        };
-        Some(self.position(&members, wanted).is_some())
     }
 
     fn apply(&mut self, builtin: Builtin, arguments: &[Node]) -> Option<Datum> {
@@ -284,93 +229,6 @@ impl Evaluator<'_> {
             Builtin::Shape(shape) => lists::apply(shape, &arguments, &mut self.meter).ok()?,
         })
     }
-
-    // Its buffers would otherwise enlarge the stack frame of every call of `compute`.
-    #[inline(never)]
-    fn gather(&mut self, collector: Collector, items: &Items) -> Option<Datum> {
-        if let Collector::List | Collector::Tuple | Collector::Set | Collector::Text = collector {
-            let mut members = self.items(items);
-            return match collector {
-                Collector::Text => self.text(members.iter().map(|member| &member.datum)),
-                Collector::Tuple => Some(Datum::tuple(members)),
-                Collector::Set => {
-                    let mut seen = rustc_hash::FxHashSet::default();
-                    members.retain(|member| !self.is_defined(&member.datum) || seen.insert(member.datum.value()));
-                    Some(Datum::list(members))
-                }
-                _ => Some(Datum::list(members)),
-            };
-        }
-        let (mut numbers, mut others, mut truths) = (SmallVec::<[Value; 32]>::new(), Vec::new(), 0);
-        self.for_each_item(items, &mut |member| match &member.datum {
-            Datum::Number(number) => numbers.push(*number),
-            Datum::Truth(true) if collector != Collector::Distinct => truths += 1,
-            other => others.push(other.clone()),
-        });
-        let result = match collector {
-            Collector::All => return Some(Datum::Truth(others.is_empty())),
-            Collector::Any => return Some(Datum::Truth(truths > 0)),
-            Collector::Distinct => {
-                let others_differ =
-                    others.iter().all(|other| self.is_defined(other)) && others.iter().map(Datum::value).all_unique();
-                return Some(Datum::Truth(others_differ && are_distinct(&mut numbers)));
-            }
-            Collector::Count => Some(truths),
-            _ if !others.is_empty() => None,
-            Collector::Min => numbers.iter().copied().min(),
-            Collector::Max => numbers.iter().copied().max(),
-            Collector::Product => numbers.iter().copied().try_fold(1, Value::checked_mul),
-            _ => numbers.iter().copied().try_fold(0, Value::checked_add),
-        };
-        result.map(Datum::Number)
-    }
-
-    pub fn items(&mut self, items: &Items) -> Vec<Member> {
-        let mut members = Vec::new();
-        self.for_each_item(items, &mut |member| members.push(member.clone()));
-        members
-    }
-
-    fn for_each_item(&mut self, items: &Items, visit: &mut impl FnMut(&Member)) {
-        _ = self.turns(&items.loops, &mut |this| {
-            for value in &items.values {
-                let member = this.member(value);
-                if items.flattens { this.flatten(&member, visit) } else { visit(&member) }
-            }
-            Continue(())
-        });
-    }
-
-    fn flatten(&mut self, member: &Member, visit: &mut impl FnMut(&Member)) {
-        if !self.meter.read(member).is_list() {
-            return visit(member);
-        }
-        let list = self.members(&member.datum).filter(|list| self.meter.spend(list.members.len() as u64).is_ok());
-        list.iter().flat_map(|list| &list.members).for_each(|member| self.flatten(member, visit));
-    }
-
-    /// Runs `body` for each turn of the loops.
-    pub fn turns(&mut self, loops: &[Loop], body: &mut impl FnMut(&mut Self) -> ControlFlow<()>) -> ControlFlow<()> {
-        let (pattern, list, inner) = match loops.split_first() {
-            None => return body(self),
-            Some((Loop::If(condition), inner)) => {
-                return if self.truth(condition) { self.turns(inner, body) } else { Continue(()) };
-            }
-            Some((Loop::For(pattern, list), inner)) => (pattern, self.evaluate(list), inner),
-        };
-        let mut turn = |this: &mut Self, member: Member| {
-            this.bind(pattern, member);
-            if this.meter.spend(1).is_ok() { this.turns(inner, body) } else { Break(()) }
-        };
-        match list {
-            Datum::Range(first, last) => (first..=last).try_for_each(|value| turn(self, Datum::Number(value).into())),
-            _ => self
-                .members(&list)
-                .iter()
-                .flat_map(|list| &list.members)
-                .try_for_each(|member| turn(self, member.clone())),
-        }
-    }
 }
 
 pub fn is_true(datum: &Datum) -> bool {
@@ -379,14 +237,4 @@ pub fn is_true(datum: &Datum) -> bool {
 
 pub fn number(datum: &Datum) -> Option<Value> {
     if let Datum::Number(number) = *datum { Some(number) } else { None }
-}
-
-fn are_distinct(numbers: &mut [Value]) -> bool {
-    // Numbers that differ in their last seven bits are distinct, and that is far quicker to see than to sort them.
-    let residues = numbers.iter().fold(0_u128, |residues, &number| residues | 1 << (number & 127));
-    if residues.count_ones() as usize == numbers.len() {
-        return true;
-    }
-    numbers.sort_unstable();
-    numbers.windows(2).all(|pair| pair[0] != pair[1])
 }

@@ -34,12 +34,14 @@ fn undefined() -> Reason {
 pub fn check(global: Global, arguments: &[Datum], meter: &mut Meter) -> Checked {
     let first = &arguments[0];
     match (global, &arguments[1..]) {
-        (Global::Connected, []) if starts_with_vertex(first) => Network::of_edges(first, None, meter)?.is_one_piece(),
-        (Global::Connected, []) => Network::of_cells(&Grid::new(first, meter)?, meter).is_one_piece(),
-        (Global::Connected, [edges]) => Network::of_edges(edges, Some(first), meter)?.is_one_piece(),
-        (Global::Loop, []) => Network::of_edges(first, None, meter)?.is_one_loop(),
+        (Global::Connected, []) if starts_with_vertex(first) => {
+            Network::of_edges(first, None, meter)?.check_one_piece()
+        }
+        (Global::Connected, []) => Network::of_cells(&Grid::new(first, meter)?, meter).check_one_piece(),
+        (Global::Connected, [edges]) => Network::of_edges(edges, Some(first), meter)?.check_one_piece(),
+        (Global::Loop, []) => Network::of_edges(first, None, meter)?.check_one_loop(),
         (Global::Loop, [down]) => {
-            Network::of_lattice(&Grid::new(first, meter)?, &Grid::new(down, meter)?).is_one_loop()
+            Network::of_lattice(&Grid::new(first, meter)?, &Grid::new(down, meter)?).check_one_loop()
         }
         (Global::Circuit, _) => circuit(first, meter),
         (Global::Runs, [lengths]) => runs(first, lengths, meter),
@@ -158,14 +160,14 @@ impl Network {
         listed(&vertices.iter().filter_map(|&vertex| self.names[vertex].as_ref()).collect_vec())
     }
 
-    fn is_one_piece(&self) -> Checked {
+    fn check_one_piece(&self) -> Checked {
         let pieces = self.pieces().into_iter().sorted_by_key(Vec::len).collect_vec();
         let [smallest, .., largest] = &pieces[..] else { return Ok(()) };
         let (apart, rest) = (self.named(smallest), self.named(&largest[..1]));
         Err(Reason(format!("there are {} pieces, and nothing joins {apart} to {rest}", pieces.len())))
     }
 
-    fn is_one_loop(mut self) -> Checked {
+    fn check_one_loop(mut self) -> Checked {
         let degrees = self.edges.iter().flat_map(|&(a, b)| [a, b]).counts();
         for point in 0..self.names.len() {
             match degrees.get(&point) {

@@ -2,8 +2,10 @@
 //!
 //! It takes only queries that the compiler has accepted, so their sorts fit.
 
+mod compare;
 mod evaluate;
 mod explain;
+mod gather;
 mod globals;
 
 use std::slice::Iter;
@@ -63,7 +65,11 @@ impl Interpreter {
     /// Whether the values are a solution.
     pub fn check(&self, values: Assignment) -> Result<(), Fault> {
         // Only a second run traces the cells, so that accepting an answer stays quick.
-        self.run(values, true, false).or_else(|_| self.run(values, true, true)).map(drop)
+        if self.accepts(values) { Ok(()) } else { self.run(values, true, true).map(drop) }
+    }
+
+    pub fn accepts(&self, values: Assignment) -> bool {
+        self.run(values, true, false).is_ok()
     }
 
     /// The names with their values, whether or not the conditions hold. It fails on values outside their ranges.
@@ -231,10 +237,7 @@ impl Run<'_> {
             }
             Allowed::Among(all) => {
                 let (_, place, datum) = &all[all.binary_search_by_key(&value, |&(value, ..)| value).ok()?];
-                (
-                    if line.is_sequence && number(datum) == Some(value) { *place as Value + 1 } else { value },
-                    datum.clone(),
-                )
+                (if number(datum) == Some(value) { *place as Value + 1 } else { value }, datum.clone())
             }
         };
         if self.evaluator.tree.order.is_some() && !line.is_existential {

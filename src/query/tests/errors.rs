@@ -4,7 +4,7 @@ use super::try_program;
 
 /// Asserts the underlined text, and some words of the report.
 #[track_caller]
-fn assert_refused(text: &str, underlined: &str, words: &str) {
+pub fn assert_refused(text: &str, underlined: &str, words: &str) {
     let report = try_program(text).err().expect("the query is refused").to_string();
     let lines = Vec::from_iter(report.lines());
     let marks = lines.iter().position(|line| line.ends_with('^')).expect("something is underlined");
@@ -51,4 +51,25 @@ fn a_constant_index_out_of_range_or_divisor_of_zero_is_refused() {
 fn arithmetic_that_could_wrap_is_refused() {
     assert_refused("from x in 0..9999999 where x * x * x + 1 > 5", "x * x * x", "exact arithmetic");
     assert_refused("from x in 0..99999999999999999999", "99999999999999999999", "exact arithmetic");
+}
+
+#[test]
+fn help_proposes_no_operator_of_another_meaning() {
+    for slip in ["nor", "nand", "mod", "orr"] {
+        let report = try_program(&format!("from a, b in bool where a {slip} b")).err().unwrap().to_string();
+        assert!(!report.contains("did you mean"), "{report}");
+    }
+}
+
+#[test]
+fn a_false_symmetry_is_caught() {
+    assert_refused("from g[1..2, 1..2] in 1..4 where g[1, 1] < g[2, 2] symmetry turns(g)", "turns(g)", "no symmetry");
+    assert_refused("from q[1..3] in 1..3 symmetry transpose(q)", "transpose(q)", "share a column");
+    assert_refused("from q[1..3] in 1..3 minimize q[1] symmetry values(q)", "values(q)", "objective differs");
+    assert_refused("from g[1..3, 1..3] in bool where connected(g) symmetry rows(g)", "rows(g)", "2 pieces");
+}
+
+#[test]
+fn a_call_that_never_ends_is_refused() {
+    assert_refused("let f(n) = f(n + 1) from x in 1..f(0)", "f(n + 1)", "nested deeper");
 }

@@ -1,6 +1,7 @@
 //! What the language means, on cases worked out by hand.
 
-use super::solutions;
+use super::{program, solutions};
+use crate::puzzle::Puzzle;
 
 /// The value of a constant expression.
 fn value(expression: &str) -> String {
@@ -38,6 +39,11 @@ fn an_undefined_value_makes_the_nearest_comparison_false() {
     assert_eq!(solutions("from x in 0..1 where not (1 / x == 1)"), "x = 0");
     assert_eq!(solutions("from x in 0..1 where 0 * (1 / x) == 0"), "x = 1");
     assert_eq!(solutions("from x in 0..3 where not distinct([5, 6][x], 6)"), "x = 0 | x = 2 | x = 3");
+}
+
+#[test]
+fn an_index_that_is_never_in_range_still_leads_to_a_value_of_its_sort() {
+    assert_eq!(solutions(r#"from x in 5..5 where not (["a", "b"][x] == "a" or [true][x])"#), "x = 5");
 }
 
 #[test]
@@ -86,4 +92,71 @@ fn other_spellings_mean_the_same() {
     ] {
         assert_eq!(solutions(text), "x = 2, y = 3", "{text}");
     }
+}
+
+#[test]
+fn lists_are_sliced_and_rearranged() {
+    let of_grid =
+        |expression| solutions(&format!("let g = [[1, 2, 3], [4, 5, 6]] from z in 0..0 select v = {expression}"));
+    for (expression, expected) in [
+        ("g[.., 2]", "[2, 5]"),
+        ("g[0..1, 2..]", "[[2, 3]]"),
+        ("g[2..][1][..2]", "[4, 5]"),
+        ("columns(g)", "[[1, 4], [2, 5], [3, 6]]"),
+        ("neighbours(g)", "[[1, 2], [1, 4], [2, 3], [2, 5], [3, 6], [4, 5], [5, 6]]"),
+        ("[neighbours(g, 1, 2), around(g, 2, 3)]", "[[1, 3, 5], [2, 3, 5]]"),
+        ("blocks(g, 2, 2)", "[[1, 2, 4, 5], [2, 3, 5, 6]]"),
+        ("groups(g, [[7, 0, 7], [0, 0, 9]])", "[[1, 3], [2, 4, 5], [6]]"),
+        ("stretches(flat(g), [n % 3 != 0 for n in flat(g)])", "[[1, 2], [4, 5]]"),
+        ("[edges([[1], [2]], [[3, 4]], r, c) for r, c in 1..2]", "[[1, 3], [1, 4], [3, 2], [4, 2]]"),
+        ("[r * c for (r, c) in cells(g)] + reverse(indices(g))", "[1, 2, 3, 2, 4, 6, 2, 1]"),
+        ("zip(g[1], sorted([9, 7, 8]))", "[[1, 7], [2, 8], [3, 9]]"),
+        ("[set(3, [1, 3]), place(g[2], 5), product(g), pow(-2, 3)]", "[[3, 1], 2, 720, -8]"),
+        ("areas([[1, 1, 2], [2, 1, 2]])", "[[3, 3, 2], [1, 3, 2]]"),
+        ("[[1, 2] < [1, 2, 0], [2] > [1, 9], g[1] == 1..3, (4, 5, 6) in g, 5 in g]", "[true, true, true, true, true]"),
+    ] {
+        assert_eq!(of_grid(expression), format!("v = {expected}"), "{expression}");
+    }
+}
+
+#[test]
+fn text_is_cut_up_and_put_together() {
+    assert_eq!(value(r#"[split("11,16", ","), split(",7", ","), split(0, ",")]"#), r#"[[11, 16], ["", 7], [0]]"#);
+    assert_eq!(
+        value(r#"[is_number("x"), "x" == 1, "x" in 0..4, "é" in "café", "ab" < "b"]"#),
+        "[false, false, false, true, true]"
+    );
+    assert_eq!(value(r#"text("naïve"[3], "naïve"[4..] + "!", int("-12") + len("é"))"#), "ïve!-11");
+}
+
+#[test]
+fn a_constant_condition_guards_an_index_on_either_side() {
+    let rising = |guarded| solutions(&format!("from q[1..2] in 1..2 where all({guarded} for i in 1..2)"));
+    for guarded in ["i == 1 or q[i - 1] < q[i]", "q[i - 1] < q[i] or i == 1", "i > 1 implies q[i - 1] < q[i]"] {
+        assert_eq!(rising(guarded), "q = [1, 2]");
+    }
+}
+
+#[test]
+fn ranges_may_depend_on_the_index() {
+    assert_eq!(solutions("from t[i in 1..2, 1..i] in i..i"), "t = [[1], [2, 2]]");
+    assert_eq!(solutions("from n in 0..9 where sum(i for i in 1..n) == 10"), "n = 4");
+}
+
+#[test]
+fn unknowns_of_exists_tell_no_solutions_apart() {
+    assert_eq!(solutions("from n in 4..7 exists a, b in 2..9 where a * b == n"), "n = 4 | n = 6");
+}
+
+#[test]
+fn new_words_are_free_to_be_names() {
+    let names = "exists, implies, xor, bool, implied, draw, symmetry, generate, loop, orderby, text, int, table";
+    let text = format!("from {names} in 1..1 where xor == 1 xor implies == bool implies (int) < loop select generate");
+    assert_eq!(solutions(&text), "generate = 1");
+}
+
+#[test]
+fn an_implied_line_is_used_by_the_solver_and_skipped_by_the_checker() {
+    let text = "from x in 1..3 exists d in 1..3 implied x > d + 1";
+    assert_eq!((solutions(text).as_str(), program(text).check(&[1])), ("x = 3", Ok(())));
 }

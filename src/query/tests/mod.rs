@@ -2,6 +2,7 @@
 
 mod agreement;
 mod errors;
+mod globals;
 mod meaning;
 mod models;
 mod random;
