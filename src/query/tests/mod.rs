@@ -1,6 +1,7 @@
 //! Tests that span the parser, the compiler and the interpreter.
 
 mod agreement;
+mod csharp;
 mod errors;
 mod globals;
 mod meaning;
