@@ -104,7 +104,7 @@ fn owned(words: &[&str]) -> Vec<String> {
 
 #[test]
 fn on_the_commands_that_search() {
-    for command in ["solve", "count", "unique", "forced", "export"] {
+    for command in ["solve", "count", "unique", "forced", "hint", "export"] {
         try_all(command, |example| (owned(example), String::new()));
     }
 }
