@@ -3,10 +3,6 @@
 use crate::model::propagation::{Engine, Events, FIXED, Narrowed, Propagator, Status, Store};
 use crate::model::{IntVar, Shifted};
 
-/// With more items than this, their values would fill the trail with the square of their number. A fixed item is then
-/// only compared with the others that are fixed.
-pub const MOST_PRUNED: usize = 2500;
-
 pub struct Elimination {
     items: Vec<Shifted>,
     /// Cells with the items' numbers, those whose values have not been taken from the others first.
@@ -20,12 +16,7 @@ pub struct Elimination {
 impl Elimination {
     pub fn new(items: Vec<Shifted>, store: &mut Store) -> Self {
         let (order, open) = (store.add_numbered_cells(items.len()), store.add_cells(1, items.len() as u64));
-        Self {
-            all_have_bitsets: items.len() <= MOST_PRUNED && items.iter().all(|item| store.has_bitset(item.var)),
-            items,
-            order,
-            open,
-        }
+        Self { all_have_bitsets: items.iter().all(|item| store.has_bitset(item.var)), items, order, open }
     }
 
     #[inline]
@@ -52,10 +43,9 @@ impl Propagator for Elimination {
                 open -= 1;
                 engine.cells_mut().swap(self.order + place, self.order + open);
                 let value = engine.min(item.var) + item.offset;
-                let prunes = self.items.len() <= MOST_PRUNED;
-                let closed = if prunes && engine.has_bitset(item.var) { 0..0 } else { open + 1..self.items.len() };
+                let closed = if engine.has_bitset(item.var) { 0..0 } else { open + 1..self.items.len() };
                 let reason = engine.record([item.var.is(engine.min(item.var))]);
-                for other in (0..if prunes { open } else { 0 }).chain(closed) {
+                for other in (0..open).chain(closed) {
                     let other = self.item(engine, other);
                     engine.remove(other.var, value - other.offset, reason)?;
                 }
