@@ -212,9 +212,9 @@ fn the_relaxation_proves_a_knapsack_of_sixty_items() {
 #[test]
 fn very_many_different_values_take_memory_in_proportion() {
     let mut model = Model::new();
-    let vars = (0..3000).map(|_| model.var(Role::Answer, 1..=3000)).collect_vec();
+    let vars = (0..7000).map(|_| model.var(Role::Answer, 1..=7000)).collect_vec();
     model.all_different(vars);
-    let control = Control::default().with_threads(64).with_memory(20 << 20);
+    let control = Control::default().with_threads(64).with_memory(100 << 20);
     let (answer, _) = first_answer(|sink| Backtrack.solve(&model, &control, sink)).unwrap();
     assert!(model.accepts(&answer.unwrap()));
 }
