@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use serde_json::{Value as Json, json};
 
 use crate::puzzles::FAMILIES;
-use crate::report::Named;
 
 /// Pairs each name with the text of its file.
 macro_rules! embed {
@@ -24,11 +23,14 @@ const EXAMPLES: &[(&str, &str)] = embed!("../../instances/query/", ".query":
     "costas", "all-interval",
 );
 
+/// A puzzle of each genre, larger than the example that `list` shows.
+const STARTERS: &str = include_str!("../../instances/genres/starters.json");
+
 static CATALOG: LazyLock<String> = LazyLock::new(|| {
     let families =
         FAMILIES.iter().map(|family| (family.name, json!({"summary": family.summary, "schema": (family.schema)()})));
-    let genres = FAMILIES.iter().filter(|family| family.query.is_some());
-    let genres = genres.filter_map(|family| Some((family.name, Named::example(family).ok()?.to_json())));
+    let genres: Vec<Json> = serde_json::from_str(STARTERS).expect("the file is a list of instances");
+    let genres = genres.iter().filter_map(|instance| Some((instance["puzzle"].as_str()?, instance.clone())));
     json!({"genres": genres.collect::<Json>(), "families": families.collect::<Json>(), "examples": EXAMPLES.iter().copied().collect::<Json>()}).to_string()
 });
 

@@ -228,6 +228,7 @@ def test_a_loop_is_drawn_by_pointer_and_by_keyboard(visit):
 
 def test_each_genre_opens_and_is_solved(visit):
     page = visit("genres")
+    expect(page.get_by_label("Genre").locator("option")).to_have_count(12)
     for genre in page.get_by_label("Genre").locator("option").all_inner_texts():
         page.get_by_label("Genre").select_option(genre)
         expect(page.locator("code")).to_contain_text(f"unique {genre}")

@@ -11,7 +11,7 @@ export function inTables(instance) {
   /** @param {unknown} line */
   const cut = (line) => (typeof line === "string" ? line.trim().split(line.includes(" ") ? /\s+/ : "") : line);
   const tables = Object.entries(instance).map(([name, value]) => {
-    const rows = typeof value === "string" && /[/\n]/.test(value) ? value.trim().split(/[/\n]/) : value;
+    const rows = typeof value === "string" && /[/\s]/.test(value) ? value.trim().split(/[/\n]/) : value;
     return [name, Array.isArray(rows) ? rows.map(cut) : value];
   });
   return Object.fromEntries(tables);

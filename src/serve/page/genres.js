@@ -8,7 +8,7 @@ import { button, fill, h, labelled, layout, randomSeed, row, select, toggle } fr
 import { Editor, opener } from "./editor.js";
 import { Outcome } from "./outcome.js";
 import { Pencil } from "./pencil.js";
-import { blankWork, dotEmpty, mapWork, mark, placeNamed, placeOf, valueAt } from "./places.js";
+import { blankWork, mapWork, mark, placeNamed, placeOf, ringEmpty, valueAt } from "./places.js";
 import { Share } from "./share.js";
 import { Stage } from "./stage.js";
 
@@ -119,11 +119,11 @@ export function genres({ families, genres }) {
     stage.element.classList.toggle("selects", !isSolving || pencil.writesNumbers);
     if (!isSolving) usage.textContent = "Choose a cell and type its clue. Dashes show where two solutions differ.";
     else if (pencil.drawsLines)
-      usage.textContent = "Press where a line goes, or use Shift and an arrow. A dot is no line.";
+      usage.textContent = "Press where a line goes, or use Shift and an arrow. A ring is no line.";
     else
       usage.textContent = pencil.writesNumbers
         ? "Choose a cell and type its number."
-        : "Press a cell to fill it, and again for a dot that says it is empty.";
+        : "Press a cell to fill it, and again for a ring that says it is empty.";
   }
 
   function showBoxes() {
@@ -147,7 +147,7 @@ export function genres({ families, genres }) {
     const reply = await previews.follow({ task: "preview", instance, work });
     if (!reply?.report.picture || work !== pencil.work) return;
     stage.show(reply.report.picture);
-    dotEmpty(stage, work);
+    ringEmpty(stage, work);
     cells.refresh();
     const isUnique = uniqueness?.report.status === "unique";
     if (isUnique) outcome.say("plain", "This puzzle has exactly one solution.");

@@ -80,16 +80,16 @@ export function mark(stage, className, test) {
 }
 
 /**
- * Puts a dot on each place that is known to be empty, of which the library draws nothing.
+ * Puts a small ring on each place that is known to be empty, of which the library draws nothing.
  * @param {Stage} stage
  * @param {Work} work
  */
-export function dotEmpty(stage, work) {
+export function ringEmpty(stage, work) {
   for (const target of stage.parts("[data-kind]").filter((target) => valueAt(work, placeOf(target)) === 0)) {
     const { x, y, width, height } = target.getBBox();
-    const dot = document.createElementNS("http://www.w3.org/2000/svg", "circle");
+    const ring = document.createElementNS("http://www.w3.org/2000/svg", "circle");
     const attributes = { class: "empty", cx: x + width / 2, cy: y + height / 2, r: width / 14 };
-    for (const [name, value] of Object.entries(attributes)) dot.setAttribute(name, String(value));
-    target.after(dot);
+    for (const [name, value] of Object.entries(attributes)) ring.setAttribute(name, String(value));
+    target.after(ring);
   }
 }
