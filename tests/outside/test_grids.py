@@ -6,7 +6,10 @@ import json
 
 import pytest
 
-GENRES = "sudoku kakuro nonogram akari starbattle hitori nurikabe heyawake fillomino slitherlink masyu hashi".split()
+GENRES = [
+    "sudoku", "kakuro", "nonogram", "akari", "starbattle", "hitori",
+    "nurikabe", "heyawake", "fillomino", "slitherlink", "masyu", "hashi",
+]
 
 
 def published(shared, genre):
