@@ -30,6 +30,20 @@ type Items<const W: usize> = [u64; W];
 
 /// The tactic for a part that is an exact cover.
 pub(super) fn cover(part: &Part) -> Option<Box<dyn Tactic>> {
+    let items = items(part)?;
+    match items.len().div_ceil(64) {
+        ..=2 => Cover::<2>::boxed(part.vars.len(), &items),
+        _ => Cover::<8>::boxed(part.vars.len(), &items),
+    }
+}
+
+/// Whether a part is an exact cover in which every item is primary.
+pub(super) fn is_tiling(part: &Part) -> bool {
+    items(part).is_some_and(|items| items.iter().all(|&(_, is_primary)| is_primary))
+}
+
+/// The options of each item and whether it is primary, if the part is an exact cover whose items fit in eight words.
+fn items<'p>(part: &'p Part) -> Option<Vec<(&'p [u32], bool)>> {
     part.numbers().all(|var| part.domain(var).size() == 2 && part.role(var) != Role::Hidden).then_some(())?;
     let mut items = Vec::new();
     for group in part.rules.iter().sorted_by_key(|rule| &rule.scope).as_slice().chunk_by(|a, b| a.scope == b.scope) {
@@ -38,11 +52,7 @@ pub(super) fn cover(part: &Part) -> Option<Box<dyn Tactic>> {
         (most == 1 && least <= 1).then_some(())?;
         items.push((&group[0].scope[..], least == 1));
     }
-    match items.len().div_ceil(64) {
-        ..=2 => Cover::<2>::boxed(part.vars.len(), &items),
-        3..=8 => Cover::<8>::boxed(part.vars.len(), &items),
-        _ => None,
-    }
+    (items.len() <= 8 * 64).then_some(items)
 }
 
 /// The variables of a rule by which just one of them, each having two values, takes the higher.

@@ -22,6 +22,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use self::attempt::Attempt;
+use self::cover::is_tiling;
 use self::parity::Parity;
 pub(crate) use self::parity::settle_parity;
 use self::part::{Part, Parts};
@@ -38,6 +39,8 @@ const SPELL: u64 = 1 << 25;
 const BAR: u64 = 1_000_000;
 /// The work that each of several parts gets before it is left to a race.
 const GLANCE: u64 = 1 << 21;
+/// A tiling gets several seconds, since the counter searches the same tree as the others would, far faster.
+const TILING_LEAD: u64 = 1 << 32;
 /// What cutting a model into parts takes, for each variable and each condition.
 const BYTES_EACH: usize = 128;
 
@@ -66,13 +69,16 @@ impl Method<Model> for Counter {
 }
 
 impl Counter {
-    /// For a valid model that comes apart or is all parity: the product of the quick counts, and the other parts.
+    /// For a valid model that comes apart or suits the counter best: the product of the quick counts, and the rest.
     pub(crate) fn separate(model: &Model, control: &Control) -> Option<(BigUint, Vec<Model>)> {
         let Counting { waiting, mut factors, .. } = Counting::new(model, control);
         let mut hard = Vec::new();
-        let is_worth_it = |parts: &Vec<Arc<Part>>| parts.len() != 1 || Parity::of_whole(&parts[0], control).is_some();
+        let is_worth_it = |parts: &Vec<Arc<Part>>| {
+            parts.len() != 1 || is_tiling(&parts[0]) || Parity::of_whole(&parts[0], control).is_some()
+        };
         for part in waiting.filter(is_worth_it)?.into_iter().rev() {
-            match Attempt::new(part.clone()).advance(GLANCE, control) {
+            let work = if is_tiling(&part) { TILING_LEAD } else { GLANCE };
+            match Attempt::new(part.clone()).advance(work.min(allowance(control)), control) {
                 Progress::Counted(count) if count.is_zero() => return Some((count, Vec::new())),
                 Progress::Counted(count) => factors.push(count),
                 // Each part's model has every variable.

@@ -140,7 +140,9 @@ impl<'a> CounterTurns<'a> {
             (Task::Solve(_), Some(own), _) if own < done as f64 => done / 4,
             (Task::Solve(_), Some(_), _) => (outlook.elapsed / ODDS).min(long_shot),
             (Task::Solve(_), None, _) => outlook.elapsed / ODDS,
-            (Task::Count(..), Some(own), None) if own < ODDS as f64 * done as f64 => done.saturating_mul(ODDS),
+            (Task::Count(..), Some(own), None) if own * (caution as f64) < done as f64 * ODDS as f64 => {
+                done.saturating_mul(ODDS / caution)
+            }
             (Task::Count(..), _, None) => done,
             (Task::Count(..), _, Some(left)) => {
                 let (ahead, total) = (done.saturating_mul(ODDS), done.saturating_add(left));
