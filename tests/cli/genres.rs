@@ -20,7 +20,7 @@ fn puzzles() -> [(&'static str, &'static str, &'static str, Json); 12] {
         (
             "starbattle",
             "4 4 1\naabb\ncbbb\nccdd\nccdd",
-            "starbattle/4/4/1/a28os0",
+            "starbattle/4/4/1/a4gos0",
             grid(json!([[0, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0]])),
         ),
         ("hitori", "1 1 1\n2 3 4", "hitori/3/2/111234", grid(json!([[1, 0, 1], [0, 0, 0]]))),
@@ -73,7 +73,7 @@ fn a_copy_of_a_genre_is_the_genre() {
         let copy = file(&folder, "copy.query", gordian(&["list", genre]).exits(0).stdout);
         let picture = piped(text, &["solve", genre, "-"]).exits(0).stdout;
         assert_eq!(piped(text, &["solve", &copy, "-"]).stdout, picture);
-        piped(picture, &["check", genre, &file(&folder, "puzzle.txt", text), "--answer", "-"]).exits(0);
+        piped(picture, &["check", genre, &file(&folder, "puzzle.txt", text)]).exits(0);
     }
 }
 
@@ -81,7 +81,7 @@ fn a_copy_of_a_genre_is_the_genre() {
 fn a_wrong_picture_is_invalid() {
     let picture = gordian(&["solve", "slitherlink", "clues=3 3"]).exits(0).stdout;
     assert_eq!(picture, "┌───────┐\n│ 3   3 │\n└───────┘\nsolved\n");
-    piped(picture.replace("3   3", "3 │ 3"), &["check", "slitherlink", "clues=3 3", "--answer", "-"]).exits(1);
+    piped(picture.replace("3   3", "3 │ 3"), &["check", "slitherlink", "clues=3 3"]).exits(1);
 }
 
 #[test]

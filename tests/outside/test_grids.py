@@ -62,4 +62,4 @@ def test_check_reads_the_picture_that_solve_prints(gordian, shared, genre, tmp_p
     text, _ = min(published(shared, genre), key=lambda puzzle: len(puzzle[0]))
     (tmp_path / "puzzle.txt").write_text(text)
     picture = gordian("solve", genre, tmp_path / "puzzle.txt", code=0).stdout
-    gordian("check", genre, tmp_path / "puzzle.txt", "--answer", "-", stdin=picture, code=0)
+    gordian("check", genre, tmp_path / "puzzle.txt", stdin=picture, code=0)

@@ -70,9 +70,8 @@ fn block(source: &Source, mut read: Table, shape: Shape) -> Result<Json, InputEr
     refuse_total(source, &read.rows)?;
     let mut rows = read.rows;
     if let Some((first, rest)) = rows.split_first()
-        && let Some((size, numbers)) = Size::read(first.line)
+        && let Some((size, numbers)) = Size::read(first)
         && numbers.is_empty()
-        && !first.cells[0].is_empty()
         && (size.rows, true) == (rest.len(), size.columns > 2)
         && [rest[0].cells.len(), rows::unspaced(&rest[0]).len()].contains(&size.columns)
     {

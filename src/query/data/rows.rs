@@ -20,8 +20,9 @@ pub struct Size {
 }
 
 impl Size {
-    /// Reads `9 9` or `9x9`, and the numbers that follow it.
-    pub fn read(line: &str) -> Option<(Self, Vec<&str>)> {
+    /// Reads `9 9` or `9x9`, and the numbers that follow it. With blanks before or between them, they are clues.
+    pub fn read<'a>(row: &Row<'a>) -> Option<(Self, Vec<&'a str>)> {
+        let line = Some(row.line).filter(|_| !row.cells[..filled(row)].contains(&""))?;
         let mut words = line.split(|c| is_separator(c) || matches!(c, 'x' | '×' | '"')).filter(|word| !word.is_empty());
         let mut side = || whole_number(words.next()?)?.try_into().ok().filter(|&side: &u32| side > 0);
         let size = Self { rows: side()? as usize, columns: side()? as usize };

@@ -126,8 +126,7 @@ impl<'a> Sheets<'a> {
 
     /// What the row would say as a size line.
     fn header(&self, row: &Row<'a>) -> Option<Header<'a>> {
-        // Two clues with blanks before or between them are a row of the grid.
-        let (size, numbers) = Size::read(row.line).filter(|_| !row.cells[..filled(row)].contains(&""))?;
+        let (size, numbers) = Size::read(row)?;
         [0, self.layout.numbers.len()].contains(&numbers.len()).then_some((row.line, size, numbers))
     }
 
@@ -135,9 +134,11 @@ impl<'a> Sheets<'a> {
     fn header_of_grids(&self, sheet: &[Row<'a>]) -> Option<Header<'a>> {
         let (first, rest) = sheet.split_first()?;
         let header @ (_, size, _) = self.header(first)?;
-        let Some(next) = rest.first() else { return Some(header) };
+        let needed = size.rows.saturating_mul(self.layout.grids.len());
+        // On its own it is a grid of one row, unless the grid that it describes comes next.
+        let Some(next) = rest.first() else { return (self.rest.front()?.len() == needed).then_some(header) };
         let is_wide_enough = next.cells.len() >= size.columns || rows::unspaced(next).len() == size.columns;
-        let after = rest.get(size.rows.saturating_mul(self.layout.grids.len())..);
+        let after = rest.get(needed..);
         let fits = is_wide_enough && after.is_some_and(|after| self.may_follow(after));
         let is_padded = filled(first) < first.cells.len() && rest.iter().all(|row| filled(row) > filled(first));
         (first.cells.len() != next.cells.len()
