@@ -61,7 +61,7 @@ impl<'a> Learner<'a> {
         if matches!(self.task, Task::Solve(_) | Task::Optimize(_)) {
             self.solver.outbox = Some(Vec::new());
             // Cores are left to the learners with odd numbers.
-            if number % 2 == 0 {
+            if number.is_multiple_of(2) {
                 self.cores = Some(None);
             }
             self.exchange = Some((exchange, number, self.work() + WORK_PER_TRADE));
