@@ -39,6 +39,7 @@ impl Engine {
             Uniqueness::Impossible => return Ok(Forced::Impossible),
             Uniqueness::Unique(only) => return Ok(Forced::Unique(only)),
             Uniqueness::Unknown(_) => return Ok(Forced::Unknown),
+            Uniqueness::Multiple(..) if puzzle.is_truncated() => return Ok(Forced::Unknown),
             Uniqueness::Multiple(first, second) => vec![first, second],
         };
         let optimal = puzzle.score(&witnesses[0]).map(|score| super::optimum::at_score(puzzle, score));

@@ -63,6 +63,9 @@ impl Engine {
         control: &Control,
         then: impl FnOnce(&mut Desk, &dyn Puzzle) -> Result<T, Halt>,
     ) -> Result<Progress<T>, Failure> {
+        if puzzle.is_truncated() {
+            return Ok(Progress::Unknown);
+        }
         let best = puzzle.sense().map(|_| self.solve(puzzle, control)).transpose()?;
         let optimal = match best.map(|best| (best.status, best.objective)) {
             None => None,

@@ -161,7 +161,9 @@ impl Engine {
         search: impl FnOnce(&dyn Puzzle) -> Result<Tally, Failure>,
     ) -> Result<Counted, Failure> {
         if puzzle.sense().is_none() {
-            return Ok(Counted { tally: search(puzzle)?, objective: None });
+            let Tally { count, ending } = search(puzzle)?;
+            let ending = if puzzle.is_truncated() { ending.max(Ending::Stopped) } else { ending };
+            return Ok(Counted { tally: Tally { count, ending }, objective: None });
         }
         // Every shard must list at the same optimum, so each proves it for the whole puzzle.
         let best = self.solve(puzzle, &control.with_shard(Shard::WHOLE))?;

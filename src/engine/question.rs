@@ -19,6 +19,9 @@ pub struct Question {
 impl Question {
     /// The model whose solutions answer the question. It has passed [`Model::validate`].
     pub fn model(self, puzzle: &dyn Puzzle) -> Result<Model, Failure> {
+        if puzzle.is_truncated() {
+            return Err(Failure::Refused("no formula has exactly these solutions; give every integer bounds".into()));
+        }
         let mut model = self.bound.map_or_else(|| puzzle.model(), |bound| puzzle.model_within(bound))?;
         model.validate()?;
         if self.breaks_symmetry {

@@ -64,13 +64,17 @@ impl Engine {
 
     /// Like [`Engine::solve`], and shows the sink each improvement as it is found.
     pub fn improve(&self, puzzle: &dyn Puzzle, control: &Control, sink: Sink) -> Result<Outcome, Failure> {
-        match puzzle.sense() {
+        let outcome = match puzzle.sense() {
             Some(sense) => self.optimize(puzzle, sense, control, sink),
             None => puzzle
                 .order()
                 .map_or_else(|| self.satisfy(puzzle, control), |order| self.first(puzzle, order, control))
                 .inspect(|outcome| _ = outcome.answer.as_deref().map(sink)),
+        }?;
+        if puzzle.is_truncated() {
+            return Ok(Outcome { objective: outcome.objective, ..Outcome::new(outcome.answer, Ending::Stopped) });
         }
+        Ok(outcome)
     }
 
     fn satisfy(&self, puzzle: &dyn Puzzle, control: &Control) -> Result<Outcome, Failure> {

@@ -206,6 +206,11 @@ pub trait Puzzle: Send + Sync {
         Ok(())
     }
 
+    /// Whether the model cuts an endless range short. Its solutions then stand, but searching it through proves nothing.
+    fn is_truncated(&self) -> bool {
+        false
+    }
+
     /// The time limit when the user gives none.
     fn default_time_limit(&self) -> Option<Duration> {
         None

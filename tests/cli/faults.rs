@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::run::{BACKENDS, Run, piped};
+use crate::run::{BACKENDS, Run, gordian, piped};
 
 /// Lists the solutions on each back end.
 fn listings(family: &str, text: &str) -> impl Iterator<Item = (&'static str, Run)> {
@@ -100,4 +100,17 @@ fn division_truncates_towards_zero() {
 #[test]
 fn an_empty_range_has_no_solution() {
     assert_solutions("query", "from x in 5..4", &[]);
+}
+
+#[test]
+fn nothing_is_proved_about_an_integer_that_has_no_bounds() {
+    let run = |command, rest: &str| {
+        let text = format!("text=var 99999..100000: a :: output_var; var int: x :: output_var; {rest}");
+        gordian(&[command, "flatzinc", &text, "--json"])
+    };
+    // Both squares lie beyond the values that are searched.
+    assert_eq!(run("solve", "constraint int_times(a, a, x); solve satisfy;").exits(3).summary()["status"], "unknown");
+    assert_eq!(run("solve", "solve minimize x;").exits(0).summary()["status"], "solved");
+    assert_eq!(run("count", "solve satisfy;").exits(3).summary()["count"], Json::Null);
+    run("export", "solve satisfy;").exits(2);
 }

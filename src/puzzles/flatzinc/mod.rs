@@ -22,11 +22,11 @@ pub(crate) use mznlib::MZNLIB;
 
 use self::check::State;
 use self::plan::Plan;
-use self::program::{Kind, Program};
+use self::program::{Kind, Program, Var};
 use self::text::answer;
 use crate::backend::Backend;
 use crate::engine::Auto;
-use crate::model::{Model, Symmetries};
+use crate::model::{Domain, Model, Symmetries};
 use crate::puzzle::{Claim, Detail, Fault, InputError, Judgement, Puzzle};
 use crate::search::{Algorithm, Control, Ending, Failure, Methods, Sense, Value, first_answer, lock};
 
@@ -52,6 +52,11 @@ impl FlatZinc {
 
     fn hides_variables(&self) -> bool {
         self.shown < self.plan.free.len()
+    }
+
+    /// A free variable that has no bounds, with the values that are searched.
+    fn unbounded(&self) -> Option<&(Var, Domain)> {
+        self.plan.free.iter().find(|(var, _)| self.program.variables[*var].domain.is_none())
     }
 
     /// The same puzzle, whose answers are witnesses.
@@ -150,10 +155,14 @@ impl Puzzle for FlatZinc {
         serde_json::to_writer(out, &answer::to_json(&self.program, &self.state(answer)))
     }
 
+    fn is_truncated(&self) -> bool {
+        self.unbounded().is_some()
+    }
+
     fn notes(&self) -> Vec<String> {
-        let mut unbounded = self.plan.free.iter().filter(|(var, _)| self.program.variables[*var].domain.is_none());
-        let note = unbounded.next().map(|(var, domain)| {
-            format!("an integer with no bounds, such as `{}`, ranges over ±{}", self.program.name(*var), domain.max())
+        let note = self.unbounded().map(|(var, domain)| {
+            let (name, most) = (self.program.name(*var), domain.max());
+            format!("an integer with no bounds, such as `{name}`, ranges over ±{most}, so nothing can be proved")
         });
         note.into_iter().collect()
     }
